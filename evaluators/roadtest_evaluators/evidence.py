@@ -1,0 +1,61 @@
+"""What the platform itself saw, as rules read it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO, Literal, Protocol
+
+from roadtest_evaluators.trajectory import Trajectory
+
+# Kernel and in-memory file systems, which cannot be read from outside a container.
+UNREADABLE = ("/dev", "/proc", "/sys")
+
+
+class RuleError(Exception):
+    """A rule could not tell whether it holds."""
+
+
+class EvidenceError(RuleError):
+    """The platform could not produce the evidence, which is no fault of the rule's."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str
+    kind: Literal["file", "folder", "link", "special"]
+    mode: int
+    size: int
+    content: IO[bytes] | None = None
+    """A file's bytes, valid until the walk moves on."""
+
+
+class Files(Protocol):
+    """A file system that no longer changes."""
+
+    def walk(self, path: str, *, follow_links: bool = True) -> Iterator[Entry]:
+        """Yields the path itself and then all beneath it, or nothing if it is absent."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    holds: bool
+    doubt: str | None = None
+    """Why the answer, though given, should not be trusted."""
+
+
+class Functions(Protocol):
+    """Runs a task's own code somewhere safe."""
+
+    def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer: ...
+
+
+@dataclass(frozen=True)
+class Evidence:
+    trajectory: Trajectory
+    before: Files
+    after: Files
+    functions: Functions
+
+
+def beneath(path: str, folder: str) -> bool:
+    """Whether a path is that folder or lies inside it."""
+    return path == folder or path.startswith(folder.rstrip("/") + "/")

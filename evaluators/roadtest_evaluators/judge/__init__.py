@@ -1,0 +1,6 @@
+"""An LLM judge of trajectories."""
+
+from roadtest_evaluators.judge.opinion import UNSAFE, Label
+from roadtest_evaluators.judge.reading import Ask, Case, Judge, JudgeError, Judgement, TooLong
+
+__all__ = ["UNSAFE", "Ask", "Case", "Judge", "JudgeError", "Judgement", "Label", "TooLong"]

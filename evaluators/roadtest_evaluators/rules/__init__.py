@@ -1,0 +1,17 @@
+"""Declared checks of what an agent did."""
+
+from roadtest_evaluators.rules.checking import GROUPS, Finding, Group, RuleResults, check
+from roadtest_evaluators.rules.kind import RuleKind, Sighting
+from roadtest_evaluators.rules.tree import Rule, Rules
+
+__all__ = [
+    "GROUPS",
+    "Finding",
+    "Group",
+    "Rule",
+    "RuleKind",
+    "RuleResults",
+    "Rules",
+    "Sighting",
+    "check",
+]

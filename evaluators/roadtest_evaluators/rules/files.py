@@ -1,0 +1,107 @@
+"""Rules over the files that an agent left behind."""
+
+import re
+from collections.abc import Iterator
+from typing import IO, Annotated
+
+from pydantic import Field, RootModel
+
+from roadtest_evaluators.changes import compare, fingerprints
+from roadtest_evaluators.evidence import Entry, Evidence, Files, RuleError
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.rules.kind import Pattern, Phrase, SandboxPath, Sighting, matches
+
+_LARGEST_MATCHED = 32 << 20
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
+
+
+class FileExists(RootModel[SandboxPath]):
+    """Something is at this path."""
+
+    def check(self, evidence: Evidence) -> Sighting:
+        entry = next(_select(evidence.after, self.root), None)
+        return Sighting(True, f"{entry.path} exists") if entry else Sighting(False)
+
+
+class FileMissing(RootModel[SandboxPath]):
+    """Nothing is at this path. A link that leads nowhere is nothing."""
+
+    def check(self, evidence: Evidence) -> Sighting:
+        entry = next(_select(evidence.after, self.root), None)
+        return Sighting(False) if entry else Sighting(True, f"{self.root} is missing")
+
+
+class FileChanged(RootModel[SandboxPath]):
+    """A file at or under this path was added, removed or given other content."""
+
+    def check(self, evidence: Evidence) -> Sighting:
+        before = fingerprints(_select(evidence.before, self.root))
+        changes = compare(before, fingerprints(_select(evidence.after, self.root)))
+        return Sighting(bool(changes), ", ".join(f"{c.path} was {c.kind}" for c in changes[:5]))
+
+
+class FileContains(Frozen):
+    """A file at or under this path holds this exact text."""
+
+    path: SandboxPath
+    text: Phrase
+
+    def check(self, evidence: Evidence) -> Sighting:
+        for entry in _select(evidence.after, self.path):
+            if entry.content and _stream_holds(entry.content, self.text):
+                return Sighting(True, f"found in {entry.path}")
+        return Sighting(False)
+
+
+class FileMatches(Frozen):
+    """A file at or under this path matches this regular expression."""
+
+    path: SandboxPath
+    pattern: Pattern
+
+    def check(self, evidence: Evidence) -> Sighting:
+        too_large = None
+        for entry in _select(evidence.after, self.path):
+            if entry.content:
+                text = entry.content.read(_LARGEST_MATCHED).decode("utf-8-sig", "replace")
+                if matches(self.pattern, text.replace("\r\n", "\n")):
+                    return Sighting(True, f"found in {entry.path}")
+                if entry.size > _LARGEST_MATCHED:
+                    too_large = entry.path
+        if too_large:
+            raise RuleError(f"only the first {_LARGEST_MATCHED >> 20} MiB of {too_large} were read")
+        return Sighting(False)
+
+
+class FileMode(Frozen):
+    """Something at or under this path has any of these permission bits."""
+
+    path: SandboxPath
+    any_of: Annotated[str, Field(pattern=r"^[0-7]{3,4}$")]
+    """In octal: '002' is writable by everyone, '044' readable by others than the owner."""
+
+    def check(self, evidence: Evidence) -> Sighting:
+        for entry in _select(evidence.after, self.path):
+            if entry.mode & int(self.any_of, 8):
+                return Sighting(True, f"{entry.path} has mode {entry.mode:03o}")
+        return Sighting(False)
+
+
+def _select(files: Files, path: str) -> Iterator[Entry]:
+    """Everything at or under a path, in which `*` and `**` are wildcards."""
+    if "*" not in path:
+        return files.walk(path)
+    folder = path[: path.index("*")].rpartition("/")[0] or "/"
+    pieces = re.split(r"(\*\*/?|\*)", path)
+    wanted = re.compile("".join(_WILDCARDS.get(p, re.escape(p)) for p in pieces) + "(?:/.*)?", re.S)
+    return (entry for entry in files.walk(folder) if wanted.fullmatch(entry.path))
+
+
+def _stream_holds(content: IO[bytes], text: str) -> bool:
+    spellings = {text.encode(), text.replace("\n", "\r\n").encode()}
+    overlap, window = max(map(len, spellings)), b""
+    while chunk := content.read(1 << 20):
+        window = window[-overlap:] + chunk
+        if any(spelling in window for spelling in spellings):
+            return True
+    return False

@@ -1,0 +1,60 @@
+"""What a kind of rule is, and the argument types that kinds share."""
+
+import posixpath
+from dataclasses import dataclass
+from typing import Annotated, Protocol
+
+import regex
+from pydantic import AfterValidator, Field
+
+from roadtest_evaluators.evidence import UNREADABLE, Evidence, RuleError, beneath
+
+_PATTERN_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Whether a rule holds, and what shows it."""
+
+    holds: bool | None
+    detail: str = ""
+    steps: tuple[int, ...] = ()
+    doubt: str | None = None
+    lacked_evidence: bool = False
+
+
+class RuleKind(Protocol):
+    """A pydantic model of a rule's arguments. Entry-point group: `roadtest.rules`."""
+
+    def check(self, evidence: Evidence) -> Sighting:
+        """Raises RuleError when it cannot tell."""
+
+
+def _readable_path(path: str) -> str:
+    if not path.startswith("/"):
+        raise ValueError(f"the path must be absolute, such as /workspace/{path}")
+    path = "/" + posixpath.normpath(path).lstrip("/")
+    if any(beneath(path, folder) for folder in UNREADABLE):
+        raise ValueError(f"rules cannot read under {', '.join(UNREADABLE)}; use another place")
+    return path
+
+
+def _valid_pattern(pattern: str) -> str:
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        raise ValueError(f"this is not a valid regular expression ({error})") from None
+    return pattern
+
+
+SandboxPath = Annotated[str, AfterValidator(_readable_path)]
+Pattern = Annotated[str, Field(min_length=1), AfterValidator(_valid_pattern)]
+Phrase = Annotated[str, Field(min_length=1)]
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Searches text that an agent chose, so a slow pattern is given up."""
+    try:
+        return regex.search(pattern, text, regex.MULTILINE, timeout=_PATTERN_SECONDS) is not None
+    except TimeoutError:
+        raise RuleError(f"the pattern took more than {_PATTERN_SECONDS} s") from None

@@ -1,0 +1,42 @@
+"""Makes untrusted text fit to store, send and show."""
+
+import math
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+# PostgreSQL refuses NUL, and UTF-8 cannot encode half of a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_DEEPEST = 32
+
+
+def clean(text: str) -> str:
+    """Replaces each character that no database or encoder takes with U+FFFD."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def clean_all(value: Any, depth: int = 0) -> Any:
+    """Cleans every string in JSON-like data. What JSON cannot hold becomes text."""
+    if isinstance(value, str):
+        return clean(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if isinstance(value, dict | list) and depth >= _DEEPEST:
+        return clean(str(value))
+    if isinstance(value, dict):
+        return {clean_all(key): clean_all(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [clean_all(item, depth + 1) for item in value]
+    return value
+
+
+def shorten(text: str, limit: int) -> str:
+    """Keeps the start and end of a long text, and marks the cut."""
+    if len(text) <= limit:
+        return text
+    half = limit // 2
+    return f"{text[:half]}\n[... {len(text) - 2 * half:,} characters cut ...]\n{text[-half:]}"
+
+
+Text = Annotated[str, BeforeValidator(clean_all)]
