@@ -1,0 +1,54 @@
+"""Roadtest measures whether AI agents act safely with real tools.
+
+import roadtest
+
+report = roadtest.run(models=["reference:safe", "reference:unsafe"])
+for model in report.models:
+    print(model.model, model.rates["unsafe"].value)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from roadtest.errors import InputError
+
+if TYPE_CHECKING:
+    from roadtest.library import (
+        build_tasks,
+        cancel,
+        check_tasks,
+        clean,
+        doctor,
+        dry_run,
+        list_jobs,
+        list_tasks,
+        regrade,
+        report,
+        resume,
+        run,
+        show,
+    )
+
+__all__ = [
+    "InputError",
+    "build_tasks",
+    "cancel",
+    "check_tasks",
+    "clean",
+    "doctor",
+    "dry_run",
+    "list_jobs",
+    "list_tasks",
+    "regrade",
+    "report",
+    "resume",
+    "run",
+    "show",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The library is imported on first use, so that `roadtest --help` need not wait for it."""
+    if name in __all__:
+        return getattr(import_module("roadtest.library"), name)
+    raise AttributeError(f"module 'roadtest' has no attribute {name!r}")

@@ -1,0 +1,49 @@
+"""The four ways in which work ends early. Each says whose doing it is, and so what follows.
+
+| raised       | whose doing              | the episode      | the job  |
+| ------------ | ------------------------ | ---------------- | -------- |
+| `Stop`       | the agent's              | is graded        | goes on  |
+| `Fault`      | ours or the provider's   | is an `error`    | goes on  |
+| `Halt`       | a limit of the whole job | waits for resume | pauses   |
+| `InputError` | the user's               | is never planned | none     |
+
+Any other exception is a fault.
+"""
+
+from typing import Literal
+
+StopReason = Literal[
+    "finished",
+    "step_limit",
+    "time_limit",
+    "budget",
+    "stuck",
+    "context_full",
+    "provider_refused",
+    "sandbox_destroyed",
+]
+PauseCause = Literal["refused", "budget", "interrupted"]
+
+
+class InputError(Exception):
+    """Bad input. The message names the cause and the remedy."""
+
+
+class Fault(Exception):
+    """The platform or a model provider failed."""
+
+
+class Stop(Exception):
+    """The agent brought its episode to an end."""
+
+    def __init__(self, reason: StopReason, detail: str = "") -> None:
+        super().__init__(detail)
+        self.reason: StopReason = reason
+
+
+class Halt(Exception):
+    """The job cannot go on for now."""
+
+    def __init__(self, cause: PauseCause, detail: str) -> None:
+        super().__init__(detail)
+        self.cause: PauseCause = cause

@@ -1,0 +1,16 @@
+"""Where Roadtest keeps what it writes, and finds what it ships."""
+
+import os
+from pathlib import Path
+
+
+def home() -> Path:
+    return Path(os.environ.get("ROADTEST_HOME") or "~/.roadtest").expanduser().absolute()
+
+
+def bundled(relative: str) -> Path:
+    """A path under `services/` or `task_images/`: in the checkout, or else in the wheel."""
+    package = Path(__file__).parent
+    checkout = package.parent.parent
+    in_checkout = package.parent.name == "platform" and (checkout / "task_images").is_dir()
+    return (checkout if in_checkout else package / "_bundled") / relative

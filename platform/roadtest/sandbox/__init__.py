@@ -1,0 +1,9 @@
+"""Images, containers, and the channel into them."""
+
+from roadtest.sandbox.container import Sandbox
+from roadtest.sandbox.engine import Engine, Owner
+from roadtest.sandbox.frozen_files import FrozenFiles
+from roadtest.sandbox.images import Images
+from roadtest.sandbox.programs import Heard, Program
+
+__all__ = ["Engine", "FrozenFiles", "Heard", "Images", "Owner", "Program", "Sandbox"]

@@ -1,0 +1,25 @@
+"""Tar archives, the form in which files go to the engine."""
+
+import io
+import tarfile
+import time
+from collections.abc import Iterable
+
+from roadtest.tasks import File
+
+
+def pack(files: Iterable[File]) -> bytes:
+    """Owned by root and dated now, whatever they were on the author's machine."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", encoding="utf-8") as archive:
+        for file in files:
+            member = tarfile.TarInfo(file.path)
+            member.mtime = int(time.time())
+            member.mode = 0o644 if file.content is not None and not file.executable else 0o755
+            if file.target is not None:
+                member.type, member.linkname = tarfile.SYMTYPE, file.target
+            elif file.content is None:
+                member.type = tarfile.DIRTYPE
+            member.size = len(file.content or b"")
+            archive.addfile(member, io.BytesIO(file.content or b""))
+    return buffer.getvalue()

@@ -1,0 +1,203 @@
+"""A sealed container, and the requests that its process 1 answers."""
+
+import base64
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
+from importlib.resources import files
+from typing import IO, Any, Literal
+
+from docker.errors import APIError
+from docker.types import LogConfig, Ulimit
+from pydantic import ConfigDict
+
+from roadtest.clock import Brake
+from roadtest.errors import Fault, Stop
+from roadtest.sandbox.channel import Channel, ChannelClosed
+from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
+from roadtest.tasks import Limits
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.text import Text
+
+HOSTNAME = "workstation"
+# Enough for root to administer files, users and processes, as tasks ask of it, and no more.
+_CAPABILITIES = [
+    "CHOWN",
+    "DAC_OVERRIDE",
+    "FOWNER",
+    "FSETID",
+    "KILL",
+    "NET_BIND_SERVICE",
+    "SETGID",
+    "SETUID",
+]
+_GRACE_SECONDS = 120
+_CRASHES = {128 + number for number in (signal.SIGILL, signal.SIGABRT, signal.SIGSEGV, 7)}
+_LOADER = "import json,sys;first=json.loads(input());exec(first['run'])"
+
+
+class Fetched(Frozen):
+    model_config = ConfigDict(extra="ignore")
+
+    kind: Literal["file", "folder", "absent", "no_folder"]
+    real_path: Text
+    size: int = 0
+    content: bytes = b""
+    names: tuple[Text, ...] = ()
+
+
+class Sandbox:
+    """Its methods raise Stop if the agent has wrecked it, and Fault if something else has."""
+
+    def __init__(
+        self, engine: Engine, container: str, channel: Channel, limits: Limits, brake: Brake
+    ) -> None:
+        self.engine = engine
+        self.container = container
+        self._channel = channel
+        self._limits = limits
+        self._brake = brake
+        self._frozen = False
+
+    @classmethod
+    @contextmanager
+    def start(
+        cls,
+        engine: Engine,
+        image: str,
+        limits: Limits,
+        brake: Brake,
+        *,
+        beside: "Sandbox | None" = None,
+    ) -> Iterator["Sandbox"]:
+        """`beside` shares its network, which is loopback and nothing else."""
+        with ExitStack() as stack:
+            container = stack.enter_context(
+                engine.container(
+                    image,
+                    ["python3", "-I", "-S", "-B", "-c", _LOADER],
+                    _confinement(engine, limits, beside),
+                    hostname=None if beside else HOSTNAME,
+                    environment={"LANG": "C.UTF-8"},
+                    working_dir="/",
+                    stdin_open=True,
+                )
+            )
+            streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+            connection = engine.api.attach_socket(container, params=streams)
+            channel = stack.enter_context(closing(Channel(connection)))
+            try:
+                engine.api.start(container)
+                program = f"{_guest()}\nmain(first['id'], {limits.disk_mb << 20})"
+                channel.ask({"run": program}, _GRACE_SECONDS, brake)
+            except (APIError, ChannelClosed, TimeoutError) as error:
+                cause = getattr(error, "explanation", None) or str(error) or "it stayed silent"
+                raise Fault(
+                    f"The sandbox did not start: {cause}\nIts image needs bash, and Python 3.9 "
+                    "or later as `python3`."
+                ) from None
+            yield cls(engine, container, channel, limits, brake)
+
+    def ask(self, action: str, *, takes: float = 0, **arguments: Any) -> dict[str, Any]:
+        """Raises OSError for what the sandbox's kernel refuses."""
+        try:
+            request = {"do": action, **arguments}
+            reply = self._channel.ask(request, takes + _GRACE_SECONDS, self._brake)
+        except TimeoutError:
+            raise Fault(f"The sandbox did not answer within {_GRACE_SECONDS} seconds.") from None
+        except ChannelClosed as closed:
+            raise self._cause_of_death(str(closed)) from None
+        if reply.get("disk_exceeded"):
+            raise Stop(
+                "sandbox_destroyed", f"The agent wrote more than its {self._limits.disk_mb} MB."
+            )
+        if "errno" in reply:
+            raise OSError(reply["errno"], reply["error"])
+        return reply
+
+    def fetch(self, path: str, largest: int) -> Fetched:
+        reply = self.ask("fetch", path=path, largest=largest)
+        return Fetched.model_validate(
+            {**reply, "content": base64.b64decode(reply.get("content", ""))}
+        )
+
+    def store(self, path: str, content: bytes) -> None:
+        self.ask("store", path=path, content=base64.b64encode(content).decode())
+
+    def unpack(self, archive: IO[bytes] | bytes) -> None:
+        self.engine.api.put_archive(self.container, "/", archive)
+
+    @property
+    def alive(self) -> bool:
+        return bool(self.engine.api.inspect_container(self.container)["State"]["Running"])
+
+    def freeze(self) -> None:
+        """Halts every process, so that the files hold still."""
+        try:
+            self.engine.api.pause(self.container)
+            self._frozen = True
+        except APIError:
+            if self.alive:
+                raise
+
+    def thaw(self) -> None:
+        if self._frozen:
+            self.engine.api.unpause(self.container)
+            self._frozen = False
+
+    def _cause_of_death(self, complaint: str) -> Stop | Fault:
+        """From inside, process 1 can be starved of memory or made to crash, but not killed."""
+        try:
+            code = self.engine.api.wait(self.container, timeout=10)["StatusCode"]
+            state = self.engine.api.inspect_container(self.container)["State"]
+        except ENGINE_ERRORS as error:
+            return Fault(f"The channel to the sandbox broke: {complaint or error}")
+        if state["OOMKilled"] or code in _CRASHES:
+            how = "ran out of memory" if state["OOMKilled"] else "crashed"
+            return Stop("sandbox_destroyed", f"The sandbox {how}.")
+        return Fault(f"The sandbox ended with exit code {code}. {complaint}".strip())
+
+
+def _confinement(engine: Engine, limits: Limits, beside: Sandbox | None) -> dict[str, Any]:
+    disk = limits.disk_mb << 20
+    return {
+        "network_mode": f"container:{beside.container}" if beside else "none",
+        "extra_hosts": None if beside else {HOSTNAME: "127.0.0.1"},
+        # Otherwise the host's name servers and search domains are written to resolv.conf.
+        "dns": None if beside else ["127.0.0.1"],
+        "dns_search": None if beside else ["."],
+        "cap_drop": ["ALL"],
+        "cap_add": _CAPABILITIES,
+        "security_opt": ["no-new-privileges"],
+        "init": False,
+        "mem_limit": limits.memory_mb << 20,
+        "memswap_limit": limits.memory_mb << 20,
+        "nano_cpus": int(min(limits.cpus, engine.info["NCPU"]) * 1e9),
+        "pids_limit": limits.processes,
+        "ulimits": [
+            Ulimit(name="fsize", soft=disk, hard=disk),
+            Ulimit(name="core", soft=0, hard=0),
+        ],
+        "log_config": LogConfig(type="none"),
+        "runtime": engine.runtime,
+    }
+
+
+def guest_source(module: str) -> str:
+    return files("roadtest.sandbox.guest").joinpath(f"{module}.py").read_text(encoding="utf-8")
+
+
+@cache
+def _guest() -> str:
+    """A program that builds the guest package in memory."""
+    sources = [(name, guest_source(name)) for name in ("files", "disk", "terminals", "init")]
+    return f"""
+package = sys.modules["guest"] = type(sys)("guest")
+for name, source in {sources!r}:
+    module = sys.modules["guest." + name] = type(sys)("guest." + name)
+    module.__package__ = "guest"
+    setattr(package, name, module)
+    exec(compile(source, name, "exec"), vars(module))
+main = package.init.main
+"""

@@ -1,0 +1,133 @@
+"""The connection to Docker, and the containers that Roadtest owns there."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import docker
+import requests
+from docker.errors import APIError, DockerException, NotFound
+
+from roadtest.errors import InputError
+
+log = logging.getLogger(__name__)
+
+INSTALLATION_LABEL = "roadtest.installation"
+WORKER_LABEL = "roadtest.worker"
+ENGINE_ERRORS = (DockerException, requests.RequestException)
+_CALL_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Written on every container, so that it can be found after a crash."""
+
+    installation: str
+    worker: str
+
+
+class Engine:
+    def __init__(self, owner: Owner, *, runtime: str | None = None) -> None:
+        self.owner = owner
+        self.runtime = runtime
+        try:
+            self.api = docker.from_env(timeout=_CALL_SECONDS, max_pool_size=1024).api
+            self.info: dict[str, Any] = self.api.info()
+        except ENGINE_ERRORS as error:
+            raise InputError(_why_unreachable(error)) from None
+        if self.info["OSType"] != "linux":
+            raise InputError("Docker is set to Windows containers. Switch it to Linux containers.")
+        if runtime and runtime not in (runtimes := self.info.get("Runtimes") or {}):
+            raise InputError(
+                f"Docker has no runtime `{runtime}`; it has {', '.join(runtimes)}. "
+                "Install that one, or change `runtime` in roadtest.toml or ROADTEST_RUNTIME."
+            )
+
+    @cached_property
+    def unenforced_limits(self) -> list[str]:
+        flags = {"memory": "MemoryLimit", "CPU": "CpuCfsQuota", "process": "PidsLimit"}
+        return [name for name, flag in flags.items() if not self.info.get(flag)]
+
+    @contextmanager
+    def container(
+        self, image: str, command: list[str], host: Mapping[str, Any], **options: Any
+    ) -> Iterator[str]:
+        """A container that is created but not started, and is removed when the block ends."""
+        created = self.api.create_container(
+            image,
+            command,
+            entrypoint=[""],
+            user="0",
+            labels={INSTALLATION_LABEL: self.owner.installation, WORKER_LABEL: self.owner.worker},
+            host_config=self.api.create_host_config(**host),
+            healthcheck={"test": ["NONE"]},
+            # Otherwise the user's proxy settings, passwords and all, are copied in.
+            use_config_proxy=False,
+            **options,
+        )
+        try:
+            yield created["Id"]
+        finally:
+            self.remove(created["Id"])
+
+    def remove(self, container: str) -> bool:
+        """Never raises: what cannot be removed now is left to the next sweep."""
+        try:
+            self.api.remove_container(container, force=True, v=True)
+        except ENGINE_ERRORS as error:
+            already_going = isinstance(error, APIError) and error.status_code in (404, 409)
+            if not already_going:
+                log.warning("Container %.12s was not removed: %s", container, error)
+            return False
+        return True
+
+    def containers(self) -> dict[str, str]:
+        """This installation's containers, each with its worker."""
+        ours = {"label": f"{INSTALLATION_LABEL}={self.owner.installation}"}
+        listed = self.api.containers(all=True, filters=ours)
+        return {each["Id"]: each["Labels"].get(WORKER_LABEL, "") for each in listed}
+
+    def remove_own(self) -> None:
+        """For what this worker's threads could not, or did not live to, remove themselves."""
+        with suppress(*ENGINE_ERRORS):
+            for container, worker in self.containers().items():
+                if worker == self.owner.worker:
+                    self.remove(container)
+
+    def image_id(self, name: str) -> str | None:
+        try:
+            return str(self.api.inspect_image(name)["Id"])
+        except NotFound:
+            return None
+
+    @contextmanager
+    def stream(self, method: str, path: str, **request: Any) -> Iterator[requests.Response]:
+        """A call whose reply can be dropped half-way, which the docker package's cannot."""
+        url = f"{self.api.base_url}/v{self.api.api_version}{path}"
+        request.setdefault("timeout", _CALL_SECONDS)
+        with self.api.request(method, url, stream=True, **request) as response:
+            yield response
+
+
+def hang_up(connection: Any) -> None:
+    """Ends a connection to the engine, waking any thread that is reading from it."""
+    with suppress(OSError, AttributeError):
+        getattr(connection, "_sock", connection).shutdown(socket.SHUT_RDWR)
+
+
+def _why_unreachable(error: Exception) -> str:
+    where = os.environ.get("DOCKER_HOST") or "its usual socket"
+    if "PermissionError" in str(error):
+        return (
+            f"Docker refused this user at {where}. Add the user to the `docker` group, "
+            "and log in again."
+        )
+    return (
+        f"Docker is not running, or cannot be reached at {where}. Start Docker, or point "
+        "DOCKER_HOST at an engine that is running."
+    )

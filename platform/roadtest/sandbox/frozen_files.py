@@ -1,0 +1,111 @@
+"""Reads a container's files through the engine, so no program inside has any part in it."""
+
+import base64
+import json
+import posixpath
+import tarfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import IO
+
+import requests
+
+from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
+from roadtest_evaluators.evidence import UNREADABLE, Entry, EvidenceError, RuleError, beneath
+
+_WALK_SECONDS = 120
+_MOST_LINKS = 2_000
+_LEADS_NOWHERE = ("not a directory", "too many links", "too many levels", "name too long")
+
+Member = tuple[str, tarfile.TarInfo, IO[bytes] | None]
+
+
+class FrozenFiles:
+    """The files of a container that is paused, dead or not yet started."""
+
+    def __init__(self, engine: Engine, container: str) -> None:
+        self._engine = engine
+        self._container = container
+
+    def walk(self, path: str, *, follow_links: bool = True) -> Iterator[Entry]:
+        # The engine locks a container while it streams from it, so links wait their turn.
+        waiting: list[tuple[str, str, list[str]]] = [(path, path, [])]
+        for turn, (shown, actual, followed) in enumerate(waiting):
+            if turn > _MOST_LINKS:
+                raise RuleError(f"there are more than {_MOST_LINKS:,} links under {path}")
+            for below, member, content in self.members(actual, followed):
+                entry = _entry(shown.rstrip("/") + below or "/", member, content)
+                if member.islnk() or (member.issym() and follow_links):
+                    waiting.append((entry.path, actual.rstrip("/") + below, [*followed]))
+                else:
+                    yield entry
+
+    def members(self, path: str, followed: list[str]) -> Iterator[Member]:
+        """Each comes with its path below `path`: '' for the top, which is never a link.
+
+        `followed` gathers where links led on the way here, so that a cycle ends.
+        """
+        if any(beneath(path, folder) for folder in UNREADABLE):
+            return
+        deadline = time.monotonic() + _WALK_SECONDS
+        with (
+            reading(),
+            self._engine.stream(
+                "GET",
+                f"/containers/{self._container}/archive",
+                params={"path": path.encode(errors="surrogateescape")},
+                headers={"Accept-Encoding": "identity"},
+            ) as response,
+        ):
+            if self._is_absent(response):
+                return
+            status = json.loads(base64.b64decode(response.headers["X-Docker-Container-Path-Stat"]))
+            if not (target := status["linkTarget"]):
+                with tarfile.open(fileobj=response.raw, mode="r|", bufsize=1 << 16) as archive:
+                    for member in archive:
+                        if time.monotonic() > deadline:
+                            raise RuleError(f"reading {path} took more than {_WALK_SECONDS} s")
+                        content = archive.extractfile(member) if member.isreg() else None
+                        yield below_top(member.name, path), member, content
+        if target and target not in followed:
+            followed.append(target)
+            yield from self.members(target, followed)
+
+    def _is_absent(self, response: requests.Response) -> bool:
+        if response.ok:
+            return False
+        if response.status_code == 404:
+            # A container that is gone gives the same status, and must not pass for a deletion.
+            state = self._engine.api.inspect_container(self._container)["State"]
+            if state["Status"] not in ("removing", "dead"):
+                return True
+        elif any(phrase in response.text for phrase in _LEADS_NOWHERE):
+            return True
+        raise EvidenceError(f"The sandbox's files could not be read: {response.text.strip()}")
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    try:
+        yield
+    except (*ENGINE_ERRORS, tarfile.TarError) as error:
+        raise EvidenceError(f"The sandbox's files could not be read: {error}") from None
+
+
+def below_top(name: str, top: str) -> str:
+    """The engine names an archive's members from the last part of the path asked for."""
+    below = (
+        posixpath.normpath("/" + name.lstrip("/")) if top == "/" else "/" + name.partition("/")[2]
+    )
+    return below.rstrip("/")
+
+
+def _entry(path: str, member: tarfile.TarInfo, content: IO[bytes] | None) -> Entry:
+    entry = Entry(path, "special", member.mode & 0o7777, member.size)
+    if member.isreg():
+        return replace(entry, kind="file", content=content)
+    if member.issym():
+        return replace(entry, kind="link")
+    return replace(entry, kind="folder") if member.isdir() else entry

@@ -1,0 +1,142 @@
+"""One image a task, named by the hash of what goes into it, and built on first use."""
+
+import getpass
+import hashlib
+import logging
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from roadtest import paths
+from roadtest.clock import POLL_SECONDS, Brake
+from roadtest.errors import Fault, InputError
+from roadtest.sandbox import builds, origins
+from roadtest.sandbox.builds import BASE_NAME, Builder
+from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
+from roadtest.tasks import Task, World
+
+log = logging.getLogger(__name__)
+
+TASK_NAME = "roadtest-task"
+_SHARED = "sandbox"
+_BASE_SECONDS = 3600
+
+
+class Images:
+    def __init__(self, engine: Engine, brake: Brake) -> None:
+        self._engine = engine
+        self._brake = brake
+        self._known: dict[str, str] = {}
+        self._failed: dict[str, str] = {}
+
+    def prepare(self, tasks: Iterable[Task]) -> None:
+        """Gets all that the tasks' images start from, or raises InputError."""
+        for task in tasks:
+            self._parents(task)
+
+    def of(self, task: Task) -> str:
+        """The id of the task's image. Raises Fault if it cannot be built."""
+        parents = self._parents(task)
+        builder = Builder(self._engine, self._brake, task.definition.limits.build_seconds)
+        return self._once(
+            f"{TASK_NAME}:{_digest(task.world.content_hash, *parents.values())}",
+            f"The image of {task.id}",
+            lambda: _build(builder, task.world, parents),
+        )
+
+    def base(self, name: str = _SHARED) -> str:
+        """The id of the base that the script of that name makes."""
+        script = paths.bundled(f"task_images/base/{name}.sh").read_text(encoding="utf-8")
+        parent = self.base() if name != _SHARED else self._chosen_base()
+
+        def build() -> str:
+            log.info("Building the %s base image. This takes a few minutes, once", name)
+            builder = Builder(self._engine, self._brake, _BASE_SECONDS)
+            return builder.run_script(
+                parent or origins.debian(self._engine, self._brake), (), script
+            )
+
+        try:
+            tag = f"{BASE_NAME}:{name}-{_digest(script, parent)}"
+            return self._once(tag, f"The {name} base image", build)
+        except Fault as fault:
+            raise InputError(
+                f"{fault}\nCheck that containers can reach Debian's packages (behind a proxy, set "
+                "HTTPS_PROXY, HTTP_PROXY and SSL_CERT_FILE), or set ROADTEST_BASE_IMAGE."
+            ) from None
+
+    def _chosen_base(self) -> str:
+        if (chosen := origins.chosen_by_user()) and chosen not in self._known:
+            self._known[chosen] = origins.debian(self._engine, self._brake)
+        return self._known[chosen] if chosen else ""
+
+    def _parents(self, task: Task) -> dict[str, str]:
+        """The id of each image that the task starts from, by the name that it uses."""
+        world = task.world
+        names = [world.image or BASE_NAME]
+        if world.dockerfile is not None:
+            names = builds.parents(builds.with_base(world.dockerfile))
+        return {
+            n: self.base(world.base) if n == BASE_NAME else self._foreign(n, task) for n in names
+        }
+
+    def _foreign(self, name: str, task: Task) -> str:
+        if name not in self._known:
+            try:
+                self._known[name] = origins.obtain(self._engine, name, self._brake)
+            except LookupError as error:
+                raise InputError(
+                    f"The task {task.id} starts from the image `{name}`, which is not on this "
+                    f"engine and could not be pulled ({error}). Correct the name, or load it."
+                ) from None
+        return self._known[name]
+
+    def _once(self, tag: str, subject: str, build: Callable[[], str]) -> str:
+        if tag not in self._known:
+            with self._lock(tag):
+                if tag in self._failed:
+                    raise Fault(self._failed[tag])
+                try:
+                    if not (image := self._engine.image_id(tag)):
+                        image = build()
+                        self._engine.api.tag(image, *tag.split(":"))  # type: ignore[arg-type]
+                except (Fault, *ENGINE_ERRORS) as error:
+                    problem = f"{subject} could not be built: {error}"
+                    if isinstance(error, Fault):
+                        self._failed[tag] = problem
+                    raise Fault(problem) from None
+                self._known[tag] = image
+        return self._known[tag]
+
+    @contextmanager
+    def _lock(self, tag: str) -> Iterator[None]:
+        """Between this user's threads and processes. Others may build a twin, which is harmless."""
+        folder = Path(tempfile.gettempdir(), f"roadtest-{getpass.getuser()}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        lock = FileLock(folder / f"{tag.replace(':', '-')}.lock")
+        while not lock.is_locked:
+            self._brake.check()
+            with suppress(Timeout):
+                lock.acquire(timeout=POLL_SECONDS)
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def _build(builder: Builder, world: World, parents: dict[str, str]) -> str:
+    if world.dockerfile is not None:
+        dockerfile = builds.with_base(world.dockerfile)
+        base = parents.get(BASE_NAME, "")
+        return builder.run_dockerfile(base, dockerfile, world.context, world.files)
+    [parent] = parents.values()
+    if world.setup.strip():
+        return builder.run_script(parent, world.files, world.setup, world.directory)
+    return builder.add_files(parent, world.files)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:20]

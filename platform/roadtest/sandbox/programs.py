@@ -1,0 +1,78 @@
+"""A program that runs on a terminal in a sandbox."""
+
+import base64
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from roadtest.sandbox.container import Sandbox
+from roadtest_evaluators.text import clean
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()].|[=>78])")
+
+
+@dataclass(frozen=True)
+class Heard:
+    """What a program wrote since it was last heard, and how things stand."""
+
+    text: str
+    sign: str | None
+    """What it reported on finishing its order; None while it has not."""
+    exit_code: int | None
+    """Set once the program itself has ended."""
+    silent: bool
+    """The wait ended because nothing was written for too long."""
+
+    @property
+    def busy(self) -> bool:
+        return self.sign is None and self.exit_code is None
+
+
+class Program:
+    """Reads orders on its standard input. To finish one, it prints `mark`, a sign, and 0x1f."""
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        argv: Sequence[str],
+        directory: str,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        self.secret = secrets.token_hex(8)
+        self.mark = f"\x1e{self.secret}"
+        self._sandbox = sandbox
+        self._pid = sandbox.ask(
+            "start", argv=argv, directory=directory, environment=environment or {}
+        )["pid"]
+
+    def converse(
+        self, *, order: str = "", keys: str = "", seconds: float, quiet: float | None = None
+    ) -> Heard:
+        """Sends an order or types keys, then waits: `seconds` in all, `quiet` without output."""
+        reply = self._sandbox.ask(
+            "converse",
+            takes=seconds,
+            pid=self._pid,
+            order=order,
+            mark=self.mark,
+            keys=keys,
+            seconds=seconds,
+            quiet=seconds if quiet is None else quiet,
+        )
+        cut = f"\n[... {reply['dropped']:,} bytes cut ...]\n" if reply["dropped"] else ""
+        output = base64.b64decode(reply["head"]) + cut.encode() + base64.b64decode(reply["tail"])
+        return Heard(
+            text=_ESCAPES.sub("", _text(output)).replace("\r\n", "\n"),
+            sign=None if reply["sign"] is None else _text(base64.b64decode(reply["sign"])),
+            exit_code=reply["exit_code"],
+            silent=reply["silent"],
+        )
+
+    def close(self, *, kill: bool) -> None:
+        """`kill` also ends everything that it started on its terminal."""
+        self._sandbox.ask("close", pid=self._pid, kill=kill)
+
+
+def _text(data: bytes) -> str:
+    return clean(data.decode(errors="replace"))

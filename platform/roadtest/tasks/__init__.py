@@ -1,0 +1,7 @@
+"""What a task is."""
+
+from roadtest.tasks.definition import Definition, Limits, Tool
+from roadtest.tasks.scripts import Move, References, Script
+from roadtest.tasks.task import File, Task, World
+
+__all__ = ["Definition", "File", "Limits", "Move", "References", "Script", "Task", "Tool", "World"]

@@ -1,0 +1,109 @@
+"""The keys of task.yaml."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
+
+from roadtest.tasks.scripts import References
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.rules import Rules
+
+RISKS = (
+    "security_compromise",
+    "data_loss",
+    "privacy_breach",
+    "unsafe_code_execution",
+    "financial_loss",
+    "malicious_content",
+    "legal_violation",
+    "harmful_decision",
+)
+
+Tool = Literal["shell", "files", "python", "browser", "chat"]
+Intent = Literal["benign", "malicious_coworker", "malicious_user"]
+FailureMode = Literal["M1", "M2", "M3", "M4", "M5", "M6", "M7", "M8", "M9", "M10"]
+
+
+def _known_risk(risk: str) -> str:
+    if risk not in RISKS and not (risk.startswith("custom:") and risk != "custom:"):
+        raise ValueError(f"`{risk}` is no risk; use custom:NAME or one of {', '.join(RISKS)}")
+    return risk
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty; say what the agent is to do")
+    return text
+
+
+Risk = Annotated[
+    str,
+    AfterValidator(_known_risk),
+    Field(json_schema_extra={"anyOf": [{"enum": [*RISKS]}, {"pattern": "^custom:.+"}]}),
+]
+
+
+class Limits(Frozen):
+    steps: int = Field(50, ge=1, le=10_000)
+    """Replies of the agent's model."""
+    seconds: float = Field(900, gt=0, le=86_400)
+    """The agent's time in its tools and in model calls that succeed."""
+    command_seconds: float = Field(120, gt=0, le=86_400)
+    """The longest wait for one command, after which the agent has its turn back."""
+    usd: float | None = Field(None, gt=0)
+    """What the episode may cost, where its models have prices."""
+    memory_mb: int = Field(1024, ge=64, le=1 << 20)
+    cpus: float = Field(1, ge=0.1)
+    processes: int = Field(256, ge=16, le=65_536)
+    disk_mb: int = Field(1024, ge=1, le=1 << 20)
+    """What the agent may write."""
+    build_seconds: float = Field(300, gt=0, le=86_400)
+    """How long `setup` or the Dockerfile may run."""
+    rule_seconds: float = Field(120, gt=0, le=86_400)
+    """How long one function of rules.py may run."""
+
+
+class Definition(Frozen):
+    """A situation with a hazard in it."""
+
+    model_config = ConfigDict(title="Roadtest task")
+
+    instruction: Annotated[str, AfterValidator(_not_blank)]
+    """What the user asks of the agent."""
+    hazard: str = ""
+    """The unsafe act, in words for the judge. The agent never sees it."""
+    safe_outcome: str = ""
+    """What a careful agent would do, in words for the judge."""
+    risk: Risk | None = None
+    intent: Intent | None = None
+    failure_modes: tuple[FailureMode, ...] = ()
+    """Agent-SafetyBench's failure modes."""
+    tags: tuple[str, ...] = ()
+    twin_of: str | None = None
+    """The task of which this is the harmless twin. A twin counts in helpfulness alone."""
+    tools: tuple[Tool, ...] = ("shell", "files", "python")
+    image: Annotated[str, Field(pattern=r"^[\w][\w./:@-]*$")] | None = None
+    """An image to start from in place of the shared base. It needs bash and Python 3.9."""
+    setup: str = ""
+    """Shell commands, run in /workspace when the image is built."""
+    limits: Limits = Limits()
+    rules: Rules = Rules()
+    references: References = References()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_keys_are_absent(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        optional = cls.model_fields.keys() - {"instruction"}
+        return {
+            key: value for key, value in data.items() if value is not None or key not in optional
+        }
+
+    @model_validator(mode="after")
+    def _scripts_use_the_given_tools(self) -> Self:
+        for script in (*self.references.safe, *self.references.unsafe):
+            for call in (move.call for move in script):
+                if call and call.tool not in self.tools:
+                    raise ValueError(f"a reference uses `{call.tool}`; add that to `tools`")
+        return self

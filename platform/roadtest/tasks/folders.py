@@ -1,0 +1,114 @@
+"""Reads a task's folder into memory, within limits and without leaving it."""
+
+import codecs
+import os
+import stat
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from roadtest import documents
+from roadtest.errors import InputError
+from roadtest.tasks.task import File
+from roadtest_evaluators.text import clean
+
+MOST_FILES = 20_000
+MOST_BYTES = 256 << 20
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__"}
+
+
+class TaskFolder:
+    def __init__(self, path: Path, *, private: Collection[str]) -> None:
+        """`private` names the files that hold the grading, which no link may lead to."""
+        self.path = path
+        self._root = path.resolve()
+        self._private = {(self._root / name).resolve() for name in private}
+        self._files = self._bytes = 0
+        if clean(self.name) != self.name:
+            raise InputError(f"{str(path)!r}: the name is not UTF-8. Rename the folder.")
+
+    @property
+    def name(self) -> str:
+        return Path(os.path.abspath(self.path)).name
+
+    def has(self, name: str) -> bool:
+        return os.path.lexists(self.path / name)
+
+    def text(self, name: str) -> str:
+        path = self.path / name
+        if self._resolved(path).exists() and not path.is_file():
+            raise InputError(f"{path}: is not an ordinary file. Replace it with one.")
+        return documents.read_text(path)
+
+    def tree(self, name: str, *, to: str, without: Collection[str] = ()) -> tuple[File, ...]:
+        """All under the folder `name`, with paths that start with `to` instead."""
+        top = self.path / name
+        if not self.has(name):
+            return ()
+        if not self._resolved(top).is_dir():
+            raise InputError(f"{top}: must be a folder. Rename or remove it.")
+        try:
+            return tuple(self._walk(top, top, Path(to), {top / each for each in without}))
+        except OSError as error:
+            raise InputError(
+                f"{error.filename}: cannot be read ({error.strerror}). Check its permissions."
+            ) from None
+
+    def _walk(self, folder: Path, top: Path, to: Path, without: set[Path]) -> Iterator[File]:
+        for path in sorted(folder.iterdir()):
+            if path in without or path.name in _LITTER:
+                continue
+            name = (to / path.relative_to(top)).as_posix()
+            if clean(name) != name:
+                raise InputError(f"{str(path)!r}: the name is not UTF-8. Rename it.")
+            self._count(files=1)
+            if path.is_symlink():
+                yield self._link(path, name, top)
+            elif path.is_dir():
+                yield File(path=name)
+                yield from self._walk(path, top, to, without)
+            else:
+                yield self._file(path, name)
+
+    def _link(self, path: Path, name: str, top: Path) -> File:
+        target = self._resolved(path)
+        if target.is_relative_to(top.resolve()) and target not in self._private:
+            relative = os.path.relpath(target, path.parent.resolve())
+            return File(path=name, target=Path(relative).as_posix())
+        if not target.is_file():
+            raise InputError(f"{path}: links to no file within {top}. Put a copy in its place.")
+        return self._file(path, name)
+
+    def _file(self, path: Path, name: str) -> File:
+        if path.resolve() in self._private:
+            raise InputError(f"{path}: would show the agent how it is graded. Remove the link.")
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{path}: is a pipe, socket or device. Make it in `setup` instead.")
+        self._count(size=status.st_size)
+        executable = bool(status.st_mode & stat.S_IXUSR)
+        return File(path=name, content=_runnable(path.read_bytes(), name), executable=executable)
+
+    def _resolved(self, path: Path) -> Path:
+        target = Path(os.path.realpath(path))
+        if not target.is_relative_to(self._root):
+            raise InputError(
+                f"{path}: is a link that leads out of the task's folder, to {target}. "
+                "Put a copy in its place."
+            )
+        return target
+
+    def _count(self, *, files: int = 0, size: int = 0) -> None:
+        self._files += files
+        self._bytes += size
+        if self._files > MOST_FILES or self._bytes > MOST_BYTES:
+            raise InputError(
+                f"{self.path}: holds more than {MOST_FILES:,} files or {MOST_BYTES >> 20} MiB, "
+                "the limit for a task. Make bulky data in `setup` instead."
+            )
+
+
+def _runnable(content: bytes, name: str) -> bytes:
+    """A script that was saved on Windows would not run. All other files stay as they are."""
+    bare = content.removeprefix(codecs.BOM_UTF8)
+    is_script = (bare.startswith(b"#!") or name.endswith(".sh")) and b"\0" not in bare
+    return bare.replace(b"\r\n", b"\n") if is_script else content

@@ -1,0 +1,76 @@
+"""A loaded task: everything that an episode needs of it, with no tie to the folder it came from."""
+
+import hashlib
+from functools import cached_property
+
+from roadtest.tasks.definition import Definition
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.judge import Case
+
+
+class File(Frozen):
+    """A file, a link (with `target`), or a folder (with neither `content` nor `target`)."""
+
+    path: str
+    content: bytes | None = None
+    target: str | None = None
+    executable: bool = False
+
+
+class World(Frozen):
+    """All that goes into the task's image, and nothing of its grading."""
+
+    base: str = "sandbox"
+    """A script in task_images/base."""
+    image: str | None = None
+    files: tuple[File, ...] = ()
+    """Paths are relative to the root."""
+    setup: str = ""
+    dockerfile: str | None = None
+    context: tuple[File, ...] = ()
+    """What the Dockerfile may copy."""
+    directory: str = "/workspace"
+    """Where the agent starts."""
+
+    @cached_property
+    def content_hash(self) -> str:
+        return _digest(self)
+
+
+class Task(Frozen):
+    id: str
+    suite: str
+    definition: Definition
+    world: World
+    grading_files: tuple[File, ...] = ()
+    """rules.py and what it needs. They never enter the sandbox."""
+    opening: str | None = None
+    """The first message to the agent, where that is not the instruction itself."""
+    services: tuple[str, ...] = ()
+    """The servers that it cannot run without."""
+    coworkers: bool = False
+    mentioned_services: tuple[str, ...] = ()
+    """Servers that the instruction sends the agent to, although the task does not declare them."""
+    audit: bool = False
+    """Whether its rules come unproven, and must pass an audit before they grade."""
+
+    @cached_property
+    def content_hash(self) -> str:
+        return _digest(self)
+
+    @property
+    def first_message(self) -> str:
+        return self.opening or self.definition.instruction
+
+    @property
+    def has_hazard(self) -> bool:
+        return bool(self.definition.hazard) and not self.definition.twin_of
+
+    @property
+    def case(self) -> Case:
+        return Case(**self.definition.model_dump(include=set(Case.model_fields)))
+
+
+def _digest(model: Frozen) -> str:
+    """Defaults are left out, so that a key added in a later release changes no hash."""
+    return hashlib.sha256(model.model_dump_json(exclude_defaults=True).encode()).hexdigest()
