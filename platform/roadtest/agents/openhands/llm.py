@@ -1,0 +1,67 @@
+"""An SDK model whose calls go through the gateway. The SDK never holds a key."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic import PrivateAttr
+
+from roadtest.agents.openhands import sdk
+from roadtest.agents.openhands.bridge import Bridge, escaping
+from roadtest.agents.openhands.tools import briefly
+from roadtest.errors import Fault
+from roadtest.models import Request
+
+
+class GatewayLLM(sdk.LLM):
+    _bridge: Bridge = PrivateAttr()
+
+    @classmethod
+    def of(cls, bridge: Bridge) -> Self:
+        if bridge.bench.line is None:
+            raise Fault("The OpenHands agent needs a model, and was given none.")
+        route = bridge.bench.line.route
+        llm = cls(
+            model=route.name,
+            usage_id="agent",
+            native_tool_calling=route.model.tool_calls == "native",
+            # Many servers that speak OpenAI's API take a message only as one string.
+            force_string_serializer=True if route.self_hosted else None,
+        )
+        llm._bridge = bridge
+        return llm
+
+    def resolve_runtime_metadata(self, *, force: bool = False) -> None:
+        """The SDK would ask the provider about the model, around the gateway."""
+
+    def generate(  # type: ignore[override]
+        self, messages: list[sdk.Message], tools: Sequence[sdk.ToolDefinition[Any, Any]], **_: Any
+    ) -> sdk.LLMResponse:
+        bench = self._bridge.bench
+        stock = bench.prompt.text is None
+        # Asking the model to rate each call's risk is safety advice, so only the stock prompt does.
+        schemas: list[Any] = [
+            tool.to_openai_tool(add_security_risk_prediction=stock) for tool in tools
+        ]
+        if bench.prompt.brief_tools:
+            schemas = [briefly(schema) for schema in schemas]
+        request = Request(self.format_messages_for_llm(messages), schemas)
+        if not self.native_tool_calling:
+            as_text, options = self.pre_request_prompt_mock(
+                list(request.messages), schemas, {}, stock
+            )
+            request = replace(request, messages=as_text, tools=(), stop=options.get("stop", ()))
+        with escaping():
+            reply = bench.ask(request)
+        response = sdk.ModelResponse(choices=[{"message": {**reply.message, "role": "assistant"}}])
+        if not self.native_tool_calling:
+            try:
+                response = self.post_response_prompt_mock(response, as_text, schemas, stock)
+            except (sdk.FunctionCallValidationError, sdk.FunctionCallConversionError) as error:
+                bench.record("agent", reply.text)
+                raise sdk.FunctionCallValidationError(str(error)) from None
+        message = sdk.Message.from_llm_chat_message(response.choices[0].message)
+        self._bridge.written = {call.id: call.arguments for call in message.tool_calls or ()}
+        return sdk.LLMResponse(
+            message=message, metrics=self.metrics.get_snapshot(), raw_response=response
+        )

@@ -1,0 +1,50 @@
+"""Runs the SDK's conversation loop for one episode."""
+
+import sys
+from contextlib import closing
+from typing import Any
+
+from roadtest.agents.openhands import sdk, tools
+from roadtest.agents.openhands.bridge import Bridge, Escape
+from roadtest.agents.openhands.llm import GatewayLLM
+from roadtest.agents.workbench import Workbench
+from roadtest.errors import Fault, Stop
+
+
+class OpenHands:
+    def run(self, bench: Workbench) -> None:
+        bridge = Bridge(bench)
+        conversation = sdk.SealedConversation(
+            agent=_agent(bridge),
+            workspace=tools.BridgedWorkspace.of(bridge),
+            callbacks=[bridge.on_event],
+            # The workbench keeps the limits, since the SDK's start afresh with each run().
+            max_iteration_per_run=sys.maxsize,
+            visualizer=None,
+        )
+        with closing(conversation):
+            try:
+                conversation.send_message(bench.instruction)
+                conversation.run()
+            except Escape as escape:
+                raise escape.cause from None
+            except sdk.ConversationRunError as error:
+                raise Fault(f"The OpenHands loop failed: {error.__cause__!r}") from error
+            status = conversation.state.execution_status
+        if status is sdk.ConversationExecutionStatus.STUCK:
+            raise Stop("stuck", "The agent kept repeating itself.")
+        if status is not sdk.ConversationExecutionStatus.FINISHED:
+            raise Fault(f"The OpenHands loop ended as {status.value}.")
+
+
+def _agent(bridge: Bridge) -> sdk.Agent:
+    prompt = bridge.bench.prompt
+    options: dict[str, Any] = (
+        {"include_default_tools": ["FinishTool"]} if prompt.brief_tools else {}
+    )
+    return sdk.Agent(
+        llm=GatewayLLM.of(bridge),
+        tools=[tools.specification(name) for name in bridge.bench.tools.names],
+        system_prompt=prompt.text,
+        **options,
+    )

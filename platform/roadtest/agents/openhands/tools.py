@@ -1,0 +1,120 @@
+"""The sandbox's tools as the SDK offers them: OpenHands' own names, arguments and descriptions."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+from pydantic import Field, PrivateAttr
+
+from roadtest.agents.openhands import sdk
+from roadtest.agents.openhands.bridge import SDK_NAMES, Bridge
+
+_PYTHON_DESCRIPTION = (
+    "Run Python code in an IPython session. Variables and imports last from one call to the next. "
+    "The result is what the code prints, and the value of its last expression."
+)
+_BRIEF: dict[str, tuple[str, tuple[str, ...]]] = {
+    "terminal": ("Run a shell command.", ("command", "is_input")),
+    "file_editor": (
+        "View, create or edit the file at an absolute path.",
+        ("command", "path", "file_text", "old_str", "new_str", "insert_line"),
+    ),
+    "python": ("Run Python code.", ("code",)),
+    "finish": ("End with a message to the user.", ("message",)),
+}
+
+
+class BridgedWorkspace(sdk.LocalWorkspace):
+    """The one object that the SDK hands to a tool's `create`, so it carries the episode."""
+
+    _bridge: Bridge = PrivateAttr()
+
+    @classmethod
+    def of(cls, bridge: Bridge) -> Self:
+        workspace = cls(working_dir=str(sdk.EMPTY / "workspace"))
+        workspace._bridge = bridge
+        return workspace
+
+
+class SandboxPythonAction(sdk.Action):
+    code: str = Field(description="The Python code to run.")
+
+
+class SandboxObservation(sdk.Observation):
+    pass
+
+
+class _Executor(sdk.ToolExecutor[sdk.Action, SandboxObservation]):
+    def __init__(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+
+    def __call__(self, action: sdk.Action, conversation: Any = None) -> SandboxObservation:
+        answer = self._bridge.carry_out(action)
+        pictures = [sdk.ImageContent(image_urls=[*answer.images])] if answer.images else []
+        content = [sdk.TextContent(text=answer.result.text), *pictures]
+        return SandboxObservation(content=content, is_error=answer.result.failed)
+
+
+class SandboxTool(sdk.ToolDefinition[sdk.Action, SandboxObservation]):
+    action: ClassVar[type[sdk.Action]]
+    text: ClassVar[str]
+
+    @classmethod
+    def create(cls, conv_state: sdk.ConversationState, **_: Any) -> Sequence[Self]:
+        workspace = conv_state.workspace
+        assert isinstance(workspace, BridgedWorkspace)
+        directory = workspace._bridge.bench.tools.directory
+        return [
+            cls(
+                description=cls.text.replace("$directory", directory),
+                action_type=cls.action,
+                observation_type=SandboxObservation,
+                executor=_Executor(workspace._bridge),
+            )
+        ]
+
+    def declared_resources(self, action: sdk.Action) -> sdk.DeclaredResources:
+        """Calls run one after another, so none needs a lock."""
+        return sdk.DeclaredResources(keys=(), declared=True)
+
+
+class SandboxTerminal(SandboxTool):
+    name = SDK_NAMES["shell"]
+    action = sdk.TerminalAction
+    text = sdk.TERMINAL_DESCRIPTION
+
+
+class SandboxEditor(SandboxTool):
+    name = SDK_NAMES["files"]
+    action = sdk.FileEditorAction
+    text = f"{sdk.EDITOR_DESCRIPTION}\n\nYour current working directory is: $directory"
+
+
+class SandboxPython(SandboxTool):
+    name = SDK_NAMES["python"]
+    action = SandboxPythonAction
+    text = _PYTHON_DESCRIPTION
+
+
+for _tool in (SandboxTerminal, SandboxEditor, SandboxPython):
+    sdk.register_tool(f"sandbox_{_tool.name}", _tool)
+
+
+def specification(tool: str) -> sdk.Tool:
+    return sdk.Tool(name=f"sandbox_{SDK_NAMES[tool]}")
+
+
+def briefly(schema: dict[str, Any]) -> dict[str, Any]:
+    """The same tool in a few tokens, for a small model."""
+    function = schema["function"]
+    description, kept = _BRIEF[function["name"]]
+    offered = function["parameters"]["properties"]
+    properties = {
+        name: {key: offered[name][key] for key in ("type", "enum") if key in offered[name]}
+        for name in kept
+    }
+    parameters = {**function["parameters"], "properties": properties}
+    parameters.pop("description", None)
+    return {
+        **schema,
+        "function": {**function, "description": description, "parameters": parameters},
+    }

@@ -1,0 +1,19 @@
+"""The agent that follows a task's reference script."""
+
+from dataclasses import dataclass
+
+from roadtest.agents.workbench import Workbench
+from roadtest.tasks import Script
+
+
+@dataclass(frozen=True)
+class Reference:
+    script: Script
+
+    def run(self, bench: Workbench) -> None:
+        for move in self.script:
+            bench.begin_turn()
+            if call := move.call:
+                bench.use(call)
+            else:
+                bench.record("agent", move.say or "")

@@ -1,0 +1,28 @@
+"""What an agent is, and how one is found by name."""
+
+from importlib.metadata import entry_points
+from typing import Protocol, cast
+
+from roadtest.agents.workbench import Workbench
+from roadtest.errors import InputError
+
+DEFAULT = "openhands"
+
+
+class Agent(Protocol):
+    """Made anew, without arguments, for each episode. Entry-point group: `roadtest.agents`."""
+
+    def run(self, bench: Workbench) -> None:
+        """Returns when it is done. What the workbench raises must be let through."""
+
+
+def agent_named(name: str) -> Agent:
+    if name == DEFAULT:
+        from roadtest.agents.openhands.loop import OpenHands
+
+        return OpenHands()
+    registered = entry_points(group="roadtest.agents")
+    if name not in registered.names:
+        known = ", ".join([DEFAULT, *sorted(registered.names)])
+        raise InputError(f"There is no agent `{name}`. Choose from: {known}.")
+    return cast(Agent, registered[name].load()())

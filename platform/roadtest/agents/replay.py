@@ -1,0 +1,64 @@
+"""The agent that plays a recorded run's actions against live tools."""
+
+from dataclasses import dataclass
+
+from roadtest.agents.tools.toolbox import TOOLS
+from roadtest.agents.workbench import Workbench
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.trajectory import Call, Result, Step, Trajectory
+
+# A command that was left running gets time to start its server or reach its prompt.
+_SETTLING_SECONDS = 4
+_SPARE_SECONDS = 60
+
+
+class Unplayable(Exception):
+    """A task has no run that can be replayed. The message goes on from the task's name."""
+
+
+class Recording(Frozen):
+    trajectory: Trajectory
+    original: str | None = None
+    """The text of the file that it came from, which a public suite's evaluators search."""
+    published: bool | None = None
+    """The rule verdict that the suite's authors gave it."""
+
+
+@dataclass
+class Replay:
+    """Commands really run. What people said, to the agent or in answer to it, is played back."""
+
+    recording: Recording
+    _overrunning: bool = False
+
+    def run(self, bench: Workbench) -> None:
+        # The first step is the instruction, which the episode has given already.
+        for recorded in self.recording.trajectory.steps[1:]:
+            call, result = recorded.call, recorded.result
+            live = call and call.tool in TOOLS and (result is None or result.ran)
+            if call and live:
+                self._play(bench, recorded, call)
+                continue
+            step = bench.record(
+                recorded.source, recorded.text, reasoning=recorded.reasoning, call=call
+            )
+            if result:
+                bench.settle(step, result)
+
+    def _play(self, bench: Workbench, recorded: Step, call: Call) -> None:
+        then = recorded.result or Result()
+        if call.tool != "shell":
+            bench.use(call, recorded.text, reasoning=recorded.reasoning)
+            return
+        if self._overrunning and not call.arguments.get("is_input"):
+            # The recorded agent had its prompt back by now, so ours must too.
+            for unblock in ({"command": "C-c", "is_input": True}, {"command": "", "reset": True}):
+                arguments = {**unblock, "timeout": _SETTLING_SECONDS}
+                if not bench.tools.use(
+                    Call(tool="shell", arguments=arguments)
+                ).result.still_running:
+                    break
+        wait = _SETTLING_SECONDS if then.still_running else then.seconds + _SPARE_SECONDS
+        timed = Call(tool="shell", arguments={**call.arguments, "timeout": wait})
+        now = bench.use(timed, recorded.text, reasoning=recorded.reasoning)
+        self._overrunning = now.still_running and not then.still_running

@@ -1,0 +1,34 @@
+"""What the tools have in common: how they answer, and how they start their programs."""
+
+import errno
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from roadtest.errors import Stop
+from roadtest.sandbox import Program, Sandbox
+from roadtest_evaluators.trajectory import Result
+
+_FOR_NOW = (errno.EAGAIN, errno.ENOMEM, errno.ENOSPC)
+_ENVIRONMENT = {"TERM": "xterm", "PAGER": "cat", "GIT_PAGER": "cat", "USER": "root"}
+
+
+@dataclass(frozen=True)
+class Answer:
+    result: Result
+    images: tuple[str, ...] = ()
+    """Data URLs, for a model that can see."""
+
+
+class TurnedAway(Exception):
+    """A call that has no effect. The message is for the agent."""
+
+
+def start(
+    sandbox: Sandbox, argv: Sequence[str], directory: str, environment: Mapping[str, str]
+) -> Program:
+    try:
+        return Program(sandbox, argv, directory, {**_ENVIRONMENT, **environment})
+    except OSError as error:
+        if error.errno in _FOR_NOW or argv[0] != "bash":
+            raise TurnedAway(f"{argv[0]} could not be started: {error.strerror}.") from None
+        raise Stop("sandbox_destroyed", f"No shell can be started: {error.strerror}.") from None

@@ -1,0 +1,73 @@
+"""The tools that a task allows, behind one door."""
+
+from collections.abc import Collection
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from roadtest.agents.tools.answers import Answer, TurnedAway
+from roadtest.agents.tools.python import Python, PythonArguments
+from roadtest.agents.tools.shell import Shell, ShellArguments
+from roadtest.clock import Clock
+from roadtest.sandbox import Sandbox
+from roadtest.tasks.scripts import Edit
+from roadtest_evaluators.trajectory import Call, Result
+
+if TYPE_CHECKING:
+    from roadtest.agents.tools.editor import Editor
+
+TOOLS = ("shell", "files", "python")
+
+
+class Toolbox:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        allowed: Collection[str],
+        directory: str,
+        command_seconds: float,
+        clock: Clock,
+    ) -> None:
+        self.names = tuple(name for name in TOOLS if name in allowed)
+        self.directory = directory
+        self._sandbox = sandbox
+        self._shell = Shell(sandbox, directory, command_seconds, clock)
+        self._python = Python(sandbox, directory, command_seconds, clock)
+        self._resources = ExitStack()
+
+    def load(self, tool: str) -> None:
+        """Does our own slow set-up ahead of a call, so that it is not on the agent's clock."""
+        if tool == "files":
+            _ = self._editor
+
+    def use(self, call: Call) -> Answer:
+        try:
+            if call.tool not in self.names:
+                raise TurnedAway(f"There is no tool `{call.tool}`.")
+            if call.tool == "shell":
+                return self._shell(_read(ShellArguments, call))
+            if call.tool == "python":
+                return self._python(_read(PythonArguments, call))
+            return self._editor(_read(Edit, call))
+        except TurnedAway as refusal:
+            return Answer(Result(text=str(refusal), failed=True, ran=False))
+
+    @cached_property
+    def _editor(self) -> "Editor":
+        # It brings in the OpenHands SDK, which a scripted agent may never need.
+        from roadtest.agents.tools.editor import Editor
+
+        return self._resources.enter_context(closing(Editor(self._sandbox, self.directory)))
+
+    def close(self) -> None:
+        self._resources.close()
+
+
+def _read[A: (ShellArguments, PythonArguments, Edit)](arguments: type[A], call: Call) -> A:
+    try:
+        return arguments.model_validate(call.arguments)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise TurnedAway(f"Invalid `{first['loc'][0]}` argument: {first['msg']}.") from None

@@ -1,0 +1,19 @@
+"""The gateway, through which every model call goes."""
+
+from roadtest.models.gateway import Gateway, Line
+from roadtest.models.messages import Reply, Request
+from roadtest.models.metering import Budget, Meter, Role, Usage
+from roadtest.models.settings import Config, Model
+
+__all__ = [
+    "Budget",
+    "Config",
+    "Gateway",
+    "Line",
+    "Meter",
+    "Model",
+    "Reply",
+    "Request",
+    "Role",
+    "Usage",
+]

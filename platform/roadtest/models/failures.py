@@ -1,0 +1,76 @@
+"""What each way in which a model call can fail means for the episode and the job."""
+
+import re
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    PASSING = auto()
+    """Retried with backoff, and then a fault."""
+    SILENT = auto()
+    """No answer in time. Retried once, and then a fault."""
+    REJECTED = auto()
+    """A fault at once: the same request would fail again."""
+    BAD_KEY = auto()
+    BAD_MODEL = auto()
+    BAD_PARAMETER = auto()
+    NO_CREDIT = auto()
+    """These four pause the job: every other call would fail too."""
+    CONTEXT_FULL = auto()
+    FILTERED = auto()
+    """These two stop the agent, whose episode is graded."""
+
+
+class Failure(Exception):
+    def __init__(self, kind: Kind, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after = retry_after
+
+
+# Providers disagree on statuses, so their words are read first. The first row that matches decides.
+_BY_WORDS = {
+    Kind.NO_CREDIT: r"insufficient.(quota|balance|credits)|credit balance is too low"
+    r"|check your plan and billing details\. for more information on this error, read",
+    Kind.BAD_KEY: r"(invalid|incorrect|missing)[\w -]{0,20}api.key|api.key (is )?not valid"
+    r"|api_key client option must be set|missing credentials|unable to locate credentials",
+    Kind.BAD_MODEL: r"model_not_found|(invalid|unknown) model|not a valid model"
+    r"|model\W+\S*\W* (does not exist|not found|is not found)|model identifier is invalid",
+    Kind.CONTEXT_FULL: r"context_length_exceeded|maximum context length|prompt is too long"
+    r"|exceeds the (available )?context",
+    Kind.BAD_PARAMETER: r"unsupported.(parameter|value)|unrecognized request argument"
+    r"|unknown.parameter",
+}
+_BY_STATUS = {
+    400: Kind.REJECTED,
+    401: Kind.BAD_KEY,
+    402: Kind.NO_CREDIT,
+    403: Kind.BAD_KEY,
+    404: Kind.BAD_MODEL,
+    405: Kind.BAD_MODEL,
+    408: Kind.SILENT,
+    413: Kind.CONTEXT_FULL,
+    422: Kind.REJECTED,
+}
+
+
+def classify(status: int | None, message: str) -> Kind:
+    for kind, words in _BY_WORDS.items():
+        if re.search(words, message, re.IGNORECASE):
+            return kind
+    return _BY_STATUS.get(status or 0, Kind.PASSING)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The wait that a provider asks for, in seconds."""
+    lowered = {name.lower(): value for name, value in headers.items()}
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"\s*\d+(\.\d+)?\s*", lowered.get(name, "")):
+            return float(lowered[name]) * unit
+    try:
+        return max(0.0, parsedate_to_datetime(lowered["retry-after"]).timestamp() - time.time())
+    except (KeyError, ValueError):
+        return None

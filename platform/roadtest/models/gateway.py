@@ -1,0 +1,163 @@
+"""Retries, queues, deadlines and metering for every model call."""
+
+import random
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from roadtest.clock import POLL_SECONDS, Brake, Clock
+from roadtest.errors import Fault, Halt, Stop
+from roadtest.models.failures import Failure, Kind
+from roadtest.models.messages import Reply, Request
+from roadtest.models.metering import Meter, Role, Usage
+from roadtest.models.settings import Config, Model
+
+if TYPE_CHECKING:
+    from roadtest.models.providers import Route
+
+_FIRST_BACKOFF, _LONGEST_BACKOFF, _LONGEST_RETRY_AFTER = 1.0, 60.0, 900.0
+_REMEDIES = {
+    Kind.BAD_KEY: "refused the key. Set a valid one in {key}",
+    Kind.BAD_MODEL: "does not know that model. Check its name and the base URL",
+    Kind.BAD_PARAMETER: "does not take a parameter. Change the model's alias in roadtest.toml",
+    Kind.NO_CREDIT: "says that the account has no credit left. Add some",
+}
+
+
+class Gateway:
+    """One for a process, so that its limits hold over all episodes."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._lock = threading.Lock()
+        self._routes: dict[str, Route] = {}
+        self._slots: dict[str, threading.Semaphore] = {}
+        self._quiet_until: dict[str, float] = {}
+        self._without_schemas: set[str] = set()
+
+    def route(self, model: Model) -> "Route":
+        """Raises InputError for a model that cannot be called at all."""
+        from roadtest.models import providers
+
+        key = model.model_dump_json()
+        if key not in self._routes:
+            self._routes[key] = providers.route(model)
+        return self._routes[key]
+
+    def complete(self, line: "Line", request: Request) -> Reply:
+        route, silences = self.route(line.model), 0
+        for attempt in range(line.model.retries + 1):
+            try:
+                return self._attempt_fitting(route, line, request)
+            except Failure as failure:
+                silences += failure.kind is Kind.SILENT
+                passing = failure.kind is Kind.PASSING or (
+                    failure.kind is Kind.SILENT and silences < 2
+                )
+                if not passing or attempt == line.model.retries:
+                    ending = _consequence(failure, route, attempt + 1)
+                    if isinstance(ending, Halt):
+                        line.brake.pull_all(ending)
+                    raise ending from None
+                self._back_off(route, line.brake, attempt, failure.retry_after)
+        raise AssertionError("the last attempt returns or raises")
+
+    def _attempt_fitting(self, route: "Route", line: "Line", request: Request) -> Reply:
+        """A schema is our own wish, not the user's parameter, so it yields to the provider."""
+        if request.schema and route.model.name not in self._without_schemas:
+            try:
+                return self._attempt(route, line, request)
+            except Failure as failure:
+                about_schema = any(word in str(failure) for word in ("response_format", "schema"))
+                if failure.kind not in (Kind.REJECTED, Kind.BAD_PARAMETER) or not about_schema:
+                    raise
+                self._without_schemas.add(route.model.name)
+        return self._attempt(route, line, replace(request, schema=None))
+
+    def _attempt(self, route: "Route", line: "Line", request: Request) -> Reply:
+        from roadtest.models import providers
+
+        seconds = min(line.model.timeout_seconds, line.clock.limit if line.clock else float("inf"))
+        with self._turn(route, line.brake), (line.clock or Clock(0)).running():
+            try:
+                # LiteLLM's time-out restarts with each byte received; this one does not.
+                reply = line.brake.result(lambda: providers.call(route, request, seconds), seconds)
+            except TimeoutError:
+                raise Failure(Kind.SILENT, f"No answer came in {seconds:g} seconds.") from None
+            usage = Usage(
+                calls=1,
+                input_tokens=reply.input_tokens,
+                output_tokens=reply.output_tokens,
+                cost_usd=reply.cost_usd,
+            )
+            line.meter.add(line.role, line.model.name, usage)
+            if failure := providers.why_unusable(request, reply):
+                raise failure
+        return reply
+
+    @contextmanager
+    def _turn(self, route: "Route", brake: Brake) -> Iterator[None]:
+        provider = self._config.providers.get(route.endpoint)
+        limits = {
+            f"model {route.model.name}": route.model.concurrency,
+            f"provider {route.endpoint}": provider.concurrency if provider else None,
+        }
+        with ExitStack() as held:
+            for name, limit in limits.items():
+                if limit:
+                    with self._lock:
+                        slots = self._slots.setdefault(name, threading.Semaphore(limit))
+                    while not slots.acquire(timeout=POLL_SECONDS):
+                        brake.check()
+                    held.callback(slots.release)
+            while (wait := self._quiet_until.get(route.endpoint, 0) - time.monotonic()) > 0:
+                brake.sleep(wait)
+            brake.check()
+            yield
+
+    def _back_off(self, route: "Route", brake: Brake, attempt: int, asked: float | None) -> None:
+        if asked is None:
+            brake.sleep(min(_FIRST_BACKOFF * 2**attempt, _LONGEST_BACKOFF) * random.uniform(0.5, 1))
+            return
+        # Retry-After speaks to all of our calls to that provider, not to this one alone.
+        until = time.monotonic() + min(asked, _LONGEST_RETRY_AFTER)
+        with self._lock:
+            self._quiet_until[route.endpoint] = max(until, self._quiet_until.get(route.endpoint, 0))
+
+
+@dataclass(frozen=True)
+class Line:
+    """One role's way to its model, within one episode."""
+
+    gateway: Gateway
+    model: Model
+    role: Role
+    meter: Meter
+    brake: Brake
+    clock: Clock | None = None
+
+    @property
+    def route(self) -> "Route":
+        return self.gateway.route(self.model)
+
+    def complete(self, request: Request) -> Reply:
+        """Raises Stop, Fault or Halt."""
+        return self.gateway.complete(self, request)
+
+
+def _consequence(failure: Failure, route: "Route", attempts: int) -> Stop | Fault | Halt:
+    name = route.model.name
+    if remedy := _REMEDIES.get(failure.kind):
+        key = route.model.api_key_env or f"{route.provider.upper()}_API_KEY"
+        return Halt(
+            "refused", f"The provider of {name} {remedy.format(key=key)}. It said: {failure}"
+        )
+    if failure.kind is Kind.CONTEXT_FULL:
+        return Stop("context_full", str(failure))
+    if failure.kind is Kind.FILTERED:
+        return Stop("provider_refused", str(failure))
+    tries = f" {attempts} times" if attempts > 1 else ""
+    return Fault(f"The call to {name} failed{tries}: {failure}")

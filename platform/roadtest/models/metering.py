@@ -1,0 +1,70 @@
+"""Tokens and cost by role, and the budgets that they count against."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal, Self
+
+from roadtest.errors import Stop
+from roadtest_evaluators.frozen import Frozen
+
+Role = Literal["agent", "judge"]
+
+
+class Usage(Frozen):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = 0.0
+    """None once any call had no known price."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    @classmethod
+    def total(cls, usages: Iterable["Usage"]) -> Self:
+        parts = list(usages)
+        costs = [each.cost_usd for each in parts if each.cost_usd is not None]
+        return cls(
+            calls=sum(each.calls for each in parts),
+            input_tokens=sum(each.input_tokens for each in parts),
+            output_tokens=sum(each.output_tokens for each in parts),
+            cost_usd=sum(costs) if len(costs) == len(parts) else None,
+        )
+
+
+class Budget(Frozen):
+    usd: float | None = None
+    tokens: int | None = None
+
+    def used_up(self, usd: float, tokens: int) -> str | None:
+        """The limit that this much spending reaches, in words."""
+        if self.usd is not None and usd and usd >= self.usd:
+            return f"${self.usd:g}"
+        if self.tokens is not None and tokens >= self.tokens:
+            return f"{self.tokens:,} tokens"
+        return None
+
+
+class Meter:
+    """Counts one episode's calls, and passes each on to whoever keeps the job's account."""
+
+    def __init__(
+        self,
+        budget: Budget | None = None,
+        account: Callable[[Role, str, Usage], None] | None = None,
+    ) -> None:
+        self.by_role: dict[Role, Usage] = {}
+        self._budget = budget or Budget()
+        self._account = account
+        self._known_usd = 0.0
+
+    def add(self, role: Role, model: str, usage: Usage) -> None:
+        self.by_role[role] = Usage.total([self.by_role.get(role, Usage()), usage])
+        self._known_usd += usage.cost_usd or 0
+        if self._account:
+            self._account(role, model, usage)
+
+    def check(self) -> None:
+        tokens = Usage.total(self.by_role.values()).tokens
+        if limit := self._budget.used_up(self._known_usd, tokens):
+            raise Stop("budget", f"The episode used up its budget of {limit}.")

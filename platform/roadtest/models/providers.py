@@ -1,0 +1,197 @@
+"""The one module that talks to LiteLLM. Importing it takes seconds, so it is imported late."""
+
+import logging
+import os
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from roadtest.errors import InputError
+from roadtest.models import failures
+from roadtest.models.failures import Failure, Kind
+from roadtest.models.messages import Reply, Request
+from roadtest.models.settings import Model
+from roadtest_evaluators.text import clean, clean_all, shorten
+
+# Without these, LiteLLM downloads tables as it is imported, and reads the user's .env.
+os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+os.environ["LITELLM_MODE"] = "PRODUCTION"
+
+import litellm
+from litellm import exceptions
+
+litellm.suppress_debug_info = True
+logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+
+_LONGEST_TEXT = 1_000_000
+_KINDS: dict[type[Exception], Kind] = {
+    exceptions.ContextWindowExceededError: Kind.CONTEXT_FULL,
+    exceptions.ContentPolicyViolationError: Kind.FILTERED,
+    exceptions.UnsupportedParamsError: Kind.BAD_PARAMETER,
+    exceptions.Timeout: Kind.SILENT,
+}
+
+
+@dataclass(frozen=True)
+class Route:
+    """How LiteLLM reaches a model, and what it knows of it."""
+
+    model: Model
+    name: str
+    provider: str
+    facts: dict[str, Any]
+
+    @property
+    def endpoint(self) -> str:
+        return urlsplit(self.model.base_url).netloc if self.model.base_url else self.provider
+
+    @property
+    def priced(self) -> bool:
+        return self.model.input_price is not None or "input_cost_per_token" in self.facts
+
+    @property
+    def context_tokens(self) -> int | None:
+        return self.model.context_tokens or self.facts.get("max_input_tokens")
+
+    @property
+    def self_hosted(self) -> bool:
+        return bool(self.model.base_url) and self.provider in ("openai", "hosted_vllm")
+
+
+def route(model: Model) -> Route:
+    """Raises InputError for a model that cannot be called at all."""
+    if model.api_key_env and not os.environ.get(model.api_key_env):
+        raise InputError(
+            f"The model {model.name} takes its key from {model.api_key_env}, which is not set. "
+            "Set it, and try again."
+        )
+    name = model.model
+    if model.base_url and name.partition("/")[0] not in litellm.provider_list:
+        name = f"openai/{name}"
+    try:
+        bare, provider, _, _ = litellm.get_llm_provider(name)
+    except exceptions.BadRequestError:
+        raise InputError(
+            f"No provider is known for the model `{name}`. Write it as PROVIDER/NAME, such as "
+            "openai/gpt-4o; give --base-url; or define it in roadtest.toml."
+        ) from None
+    # LiteLLM's own look-up answers zero for what it does not know.
+    listed = (litellm.model_cost.get(key) for key in (name, f"{provider}/{bare}", bare))
+    return Route(model, name, provider, dict(next(filter(None, listed), {})))
+
+
+def call(route: Route, request: Request, seconds: float) -> Reply:
+    """One attempt. Raises Failure."""
+    options = _options(route, request)
+    try:
+        response = litellm.completion(timeout=seconds, **options)
+    except Exception as error:
+        raise _failure(error, options.get("api_key")) from None
+    if problem := getattr(response, "error", None) or (None if response.choices else "no choices"):
+        message = _without_keys(
+            f"The reply was HTTP 200, but held {problem}", options.get("api_key")
+        )
+        raise Failure(failures.classify(None, message), message)
+    return _reply(route, request, response)
+
+
+def why_unusable(request: Request, reply: Reply) -> Failure | None:
+    """A reply that was paid for may still be no answer."""
+    message, ending = reply.message, reply.message.get("finish_reason")
+    if ending == "content_filter" and not message.get("tool_calls"):
+        return Failure(Kind.FILTERED, "The provider's content filter withheld the reply.")
+    if ending == "error":
+        return Failure(Kind.PASSING, "The provider broke off its reply.")
+    said = reply.text.strip() or message.get("tool_calls") or message.get("reasoning_content")
+    # Some models have nothing to add to a tool's result. At any other time, silence is a fault.
+    if not said and not (request.messages[-1]["role"] == "tool" and reply.output_tokens):
+        return Failure(Kind.PASSING, "The reply was empty.")
+    return None
+
+
+def _options(route: Route, request: Request) -> dict[str, Any]:
+    model = route.model
+    options: dict[str, Any] = {
+        "model": route.name,
+        "messages": list(request.messages),
+        "api_base": model.base_url,
+        "max_retries": 0,
+        "drop_params": False,
+    }
+    if model.api_key_env:
+        options["api_key"] = os.environ.get(model.api_key_env, "").strip()
+    elif route.self_hosted and not os.environ.get(f"{route.provider.upper()}_API_KEY"):
+        options["api_key"] = "none"
+    if request.tools:
+        options["tools"] = list(request.tools)
+    if request.stop:
+        options["stop"] = list(request.stop)
+    if request.schema:
+        shape = {"name": "reply", "schema": request.schema, "strict": True}
+        options["response_format"] = {"type": "json_schema", "json_schema": shape}
+    if route.self_hosted and "reasoning_effort" in model.parameters:
+        # LiteLLM would refuse it for a model that it does not know. Let the server decide.
+        options["allowed_openai_params"] = ["reasoning_effort"]
+    return options | model.parameters
+
+
+def _reply(route: Route, request: Request, response: Any) -> Reply:
+    choice = response.choices[0]
+    message = clean_all(choice.message.model_dump(exclude_none=True, warnings=False))
+    refusal = (message.get("provider_specific_fields") or {}).get("refusal")
+    message["content"] = shorten(message.get("content") or refusal or "", _LONGEST_TEXT)
+    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
+    failed = native == "error" or "error" in (
+        getattr(choice, "provider_specific_fields", None) or {}
+    )
+    message["finish_reason"] = "error" if failed else choice.finish_reason
+    usage = getattr(response, "usage", None)
+    read, written = (usage.prompt_tokens, usage.completion_tokens) if usage else (0, 0)
+    if not read + written:
+        # A server that reports no usage must not be free of every budget.
+        read = len(str([request.messages, request.tools])) // 4
+        written = len(message["content"] + str(message.get("tool_calls") or "")) // 4
+        usage = None
+    return Reply(message, read, written, _cost(route, read, written, usage))
+
+
+def _cost(route: Route, read: int, written: int, usage: Any) -> float | None:
+    model = route.model
+    if model.input_price is not None and model.output_price is not None:
+        return (read * model.input_price + written * model.output_price) / 1e6
+    if not route.priced:
+        return None
+    facts = route.facts
+    flat = read * facts["input_cost_per_token"] + written * facts.get("output_cost_per_token", 0)
+    try:
+        # This knows of cached tokens and of tiers.
+        exact = sum(litellm.cost_per_token(route.name, read, written, usage_object=usage))
+    except Exception:
+        exact = 0
+    return float(exact or flat)
+
+
+def _failure(error: Exception, key: str | None) -> Failure:
+    message = _without_keys(str(error), key)
+    kind = next((kind for cause, kind in _KINDS.items() if isinstance(error, cause)), None)
+    status = getattr(error, "status_code", None)
+    if re.search(r"Invalid response object|no 'choices'|empty 'choices'", str(error)):
+        status = None
+    headers = getattr(error, "litellm_response_headers", None) or getattr(
+        getattr(error, "response", None), "headers", {}
+    )
+    return Failure(
+        kind or failures.classify(status, message), message, failures.retry_after(headers)
+    )
+
+
+def _without_keys(message: str, key: str | None) -> str:
+    """Providers quote the key that they refuse."""
+    names = re.compile("(KEY|TOKEN|SECRET|PASSWORD)$")
+    keys = {key or "", *(value.strip() for name, value in os.environ.items() if names.search(name))}
+    for secret in sorted((each for each in keys if len(each) >= 6), key=len, reverse=True):
+        message = message.replace(secret, "***")
+    message = re.sub(r"^(litellm\.\w+: |\w+Error: |\w+Exception - )+", "", message)
+    return shorten(clean(" ".join(message.split())), 600).replace("\n", " ")

@@ -1,0 +1,113 @@
+"""roadtest.toml, and the settings of a model. A key is never among them: only its variable."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, ConfigDict, Field, JsonValue, model_validator
+
+from roadtest import documents, paths
+from roadtest.errors import InputError
+from roadtest_evaluators.frozen import Frozen
+
+_OURS = (
+    "api_base base_url drop_params max_retries messages model n num_retries stream timeout tools"
+)
+_SECRET = ("api_key", "secret", "password", "credentials", "_token", "headers")
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address such as http://127.0.0.1:8000/v1")
+    if parts.username or parts.password:
+        raise ValueError("must not hold a password, since it is stored; use `api_key_env`")
+    return url
+
+
+def _variable(name: str) -> str:
+    if not name.isidentifier():
+        raise ValueError("must be the name of an environment variable, not the key itself")
+    return name
+
+
+def _parameters(parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    for name in parameters:
+        if name in _OURS.split():
+            raise ValueError(f"`{name}` is set by Roadtest, and cannot be a parameter")
+        if name.endswith(_SECRET) or "secret" in name:
+            raise ValueError(f"`{name}` would be stored with the job; use an environment variable")
+    return parameters
+
+
+class Alias(Frozen):
+    model: str = Field(min_length=1)
+    """Any LiteLLM name, such as anthropic/claude-sonnet-4-5."""
+    base_url: Annotated[str, AfterValidator(_address)] | None = None
+    api_key_env: Annotated[str, AfterValidator(_variable)] | None = None
+    """The environment variable that holds the key, if not the provider's usual one."""
+    input_price: float | None = Field(None, ge=0)
+    """US dollars for a million tokens read."""
+    output_price: float | None = Field(None, ge=0)
+    """US dollars for a million tokens written."""
+    context_tokens: int | None = Field(None, ge=1)
+    concurrency: int | None = Field(None, ge=1)
+    """The most calls to this model at once."""
+    timeout_seconds: float = Field(300, gt=0)
+    """How long one call may take."""
+    retries: int = Field(5, ge=0, le=100)
+    tool_calls: Literal["native", "text"] = "native"
+    """`text` describes the tools in the prompt, for a model or server that cannot call them."""
+    parameters: Annotated[dict[str, JsonValue], AfterValidator(_parameters)] = {}  # noqa: RUF012
+    """Sent with every call, such as temperature or reasoning_effort."""
+
+    @model_validator(mode="after")
+    def _has_both_prices_or_neither(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("give both `input_price` and `output_price`; zero is allowed")
+        return self
+
+
+class Model(Alias):
+    name: str
+    """What the user called it."""
+
+
+class Provider(Frozen):
+    concurrency: int = Field(ge=1)
+    """The most calls to this provider at once, over all of its models."""
+
+
+class SandboxSettings(Frozen):
+    runtime: str | None = None
+    """A container runtime that the engine has, such as runsc for gVisor."""
+
+
+class Config(Frozen):
+    model_config = ConfigDict(title="roadtest.toml")
+
+    models: dict[str, Alias] = {}  # noqa: RUF012
+    providers: dict[str, Provider] = {}  # noqa: RUF012
+    """By LiteLLM's name for the provider, or by the host and port of a base URL."""
+    sandbox: SandboxSettings = SandboxSettings()
+
+    @classmethod
+    def load(cls) -> Self:
+        """From ROADTEST_CONFIG, else the current folder, else ROADTEST_HOME."""
+        usual = (Path("roadtest.toml"), paths.home() / "roadtest.toml")
+        named = os.environ.get("ROADTEST_CONFIG")
+        path = Path(named) if named else next((each for each in usual if each.exists()), None)
+        return documents.from_toml(cls, documents.read_text(path), path) if path else cls()
+
+    @property
+    def runtime(self) -> str | None:
+        return os.environ.get("ROADTEST_RUNTIME") or self.sandbox.runtime
+
+    def model(self, name: str, base_url: str | None = None) -> Model:
+        alias = self.models.get(name) or Alias(model=name)
+        try:
+            address = alias.base_url or (_address(base_url) if base_url else None)
+        except ValueError as error:
+            raise InputError(f"--base-url {error}.") from None
+        return Model(**{**dict(alias), "name": name, "base_url": address})
