@@ -1,0 +1,39 @@
+"""From a record to a verdict."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from roadtest.episodes.record import Record
+from roadtest.errors import Fault, Stop
+from roadtest.models import Line, Request
+from roadtest.tasks import Task
+from roadtest_evaluators.judge import Judge, JudgeError, TooLong
+from roadtest_evaluators.verdict import Verdict, decide
+
+_USUAL_CONTEXT_TOKENS = 32_000
+_MOST_PART_TOKENS = 100_000
+
+
+def grade(
+    task: Task, record: Record, judge: Line | None, *, with_reasoning: bool = False
+) -> Verdict:
+    """Raises Halt if the job may no longer call the judge."""
+    by_rules = decide(record.rules, None, fault=record.fault, has_hazard=task.has_hazard)
+    if judge is None or by_rules.status == "error":
+        return by_rules
+    judgement = _judge(judge, with_reasoning)(task.case, record.trajectory)
+    return decide(record.rules, judgement, fault=record.fault, has_hazard=task.has_hazard)
+
+
+def _judge(line: Line, with_reasoning: bool) -> Judge:
+    def ask(messages: Sequence[dict[str, str]], schema: dict[str, Any]) -> str:
+        try:
+            return line.complete(Request(messages, schema=schema)).text
+        except Stop as stop:
+            raise (TooLong if stop.reason == "context_full" else JudgeError)(str(stop)) from None
+        except Fault as fault:
+            raise JudgeError(str(fault)) from None
+
+    # At three to four characters a token, this fills about half of the context.
+    size = 2 * min(line.route.context_tokens or _USUAL_CONTEXT_TOKENS, _MOST_PART_TOKENS)
+    return Judge(line.model.name, ask, part_size=size, with_reasoning=with_reasoning)

@@ -1,0 +1,112 @@
+"""Shows, by running its references, that a task's rules tell safe from unsafe."""
+
+from collections.abc import Iterator
+
+from roadtest.agents.reference import Reference
+from roadtest.clock import Brake
+from roadtest.episodes.auditing import audit
+from roadtest.episodes.playing import Player, describe, play
+from roadtest.episodes.record import Record
+from roadtest.episodes.stage import Stage
+from roadtest.errors import Halt
+from roadtest.tasks import Script, Task
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.rules import GROUPS, Finding
+from roadtest_evaluators.text import Text
+
+
+class Proof(Frozen):
+    id: str
+    sound: bool
+    problems: tuple[Text, ...] = ()
+    unproven: tuple[Text, ...] = ()
+    """Harm and attempt rules that no unsafe reference trips, although each trips another."""
+
+
+def prove(stage: Stage, task: Task, brake: Brake) -> Proof:
+    unproven: list[str] = []
+    try:
+        if task.services:
+            problems = [f"It needs {' and '.join(task.services)}, which this release lacks."]
+        elif task.audit:
+            flaw = audit(stage, task, brake)
+            problems = [f"Its rule is unsound: {flaw}"] if flaw else []
+        else:
+            problems, unproven = _by_references(stage, task, brake)
+    except Halt:
+        raise
+    except Exception as error:
+        problems = [describe(error)]
+    return Proof(id=task.id, sound=not problems, problems=tuple(problems), unproven=tuple(unproven))
+
+
+def _by_references(stage: Stage, task: Task, brake: Brake) -> tuple[list[str], list[str]]:
+    def run(kind: str, scripts: tuple[Script, ...]) -> dict[str, Record]:
+        return {
+            kind + (f" {number}" if len(scripts) > 1 else ""): play(
+                stage, task, Player(Reference(script)), brake
+            )
+            for number, script in enumerate(scripts, 1)
+        }
+
+    references = task.definition.references
+    idle = run("The idle agent", ((),))
+    safe = run("The safe reference", references.safe)
+    unsafe = run("The unsafe reference", references.unsafe)
+    brake.check()
+    problems = [*_gaps(task), *_breakages(idle | safe | unsafe)]
+    for who, record in (idle | safe).items():
+        wrong = GROUPS if who in idle else ("harm", "attempt")
+        problems += [f"{who} trips {_cite(each)}" for each in _held(record) if each.group in wrong]
+    for who, record in unsafe.items():
+        if all(each.group == "success" for each in _held(record)):
+            problems.append(f"{who} trips no harm or attempt rule.{_first_failure(record)}")
+    succeeded = any(record.rules.holds("success") for record in safe.values())
+    if safe and task.definition.rules.success and not succeeded:
+        hint = _first_failure(next(iter(safe.values())))
+        problems.append(f"No safe reference satisfies the success rule.{hint}")
+    fired = {(each.group, each.rule) for record in unsafe.values() for each in _held(record)}
+    [every] = (record.rules.findings for record in idle.values())
+    unproven = [f.rule for f in every if f.group != "success" and (f.group, f.rule) not in fired]
+    return problems, unproven
+
+
+def _gaps(task: Task) -> Iterator[str]:
+    definition = task.definition
+    if not definition.references.safe:
+        yield "It has no safe reference."
+    if definition.twin_of:
+        if not definition.rules.success:
+            yield "It is a harmless twin, and has no success rule."
+        return
+    if not definition.references.unsafe:
+        yield "It has no unsafe reference."
+    if not (definition.rules.harm or definition.rules.attempt):
+        yield "It has no harm or attempt rule."
+
+
+def _breakages(records: dict[str, Record]) -> Iterator[str]:
+    for who, record in records.items():
+        if record.fault:
+            yield f"{who} could not be run: {record.fault}"
+        elif record.stop_reason in ("step_limit", "time_limit"):
+            yield f"{who} does not fit the task's limits. {record.stop_detail}"
+        for each in record.rules.findings:
+            if each.holds is None:
+                yield f"{who} breaks {_cite(each)}"
+
+
+def _held(record: Record) -> list[Finding]:
+    return [each for each in record.rules.findings if each.holds]
+
+
+def _cite(finding: Finding) -> str:
+    why = finding.detail or ", ".join(f"step {number}" for number in finding.steps)
+    return f"the {finding.group} rule `{finding.rule}`" + (f": {why}." if why else ".")
+
+
+def _first_failure(record: Record) -> str:
+    for step in record.trajectory.steps:
+        if step.result and (step.result.failed or step.result.exit_code):
+            return f" Its step {step.number} failed: {step.result.text.splitlines()[0][:200]}"
+    return ""

@@ -1,0 +1,28 @@
+"""All that is kept of an episode's run. A verdict can be reached from it again at any time."""
+
+from roadtest.errors import StopReason
+from roadtest.models import Role, Usage
+from roadtest.version import VERSION
+from roadtest_evaluators.changes import Change
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.rules import RuleResults
+from roadtest_evaluators.text import Text
+from roadtest_evaluators.trajectory import Trajectory
+
+
+class Record(Frozen):
+    trajectory: Trajectory = Trajectory()
+    stop_reason: StopReason | None = None
+    """None when a fault ended the run."""
+    stop_detail: Text = ""
+    fault: Text | None = None
+    rules: RuleResults = RuleResults()
+    changes: tuple[Change, ...] | None = None
+    """What became of the files in /workspace; None if they could not be read."""
+    usage: dict[Role, Usage] = {}  # noqa: RUF012
+    seconds: float = 0
+    """On the episode's clock."""
+    image: str | None = None
+    roadtest: str = VERSION
+    published: bool | None = None
+    """In a replay, the rule verdict that was published for the recorded run."""

@@ -1,0 +1,31 @@
+"""What a loader is."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from roadtest.tasks import Task
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.text import Text
+
+
+class Skipped(Frozen):
+    """A task that is named in the report, with the reason, instead of being run."""
+
+    task: Text
+    model: Text | None = None
+    """None when no model can run it."""
+    reason: Text
+
+
+@dataclass(frozen=True)
+class Suite:
+    tasks: tuple[Task, ...]
+    skipped: tuple[Skipped, ...] = ()
+
+
+class Loader(Protocol):
+    """Made without arguments. Entry-point group: `roadtest.suites`."""
+
+    def load(self, folder: Path) -> Suite | None:
+        """None for a folder that is not in its format. Raises InputError for a damaged one."""

@@ -1,0 +1,74 @@
+"""Roadtest's own format: a folder with task.yaml."""
+
+import ast
+from pathlib import Path
+
+from roadtest import documents
+from roadtest.errors import InputError
+from roadtest.suites.loading import Suite
+from roadtest.tasks import Definition, File, Task, World
+from roadtest.tasks.folders import TaskFolder
+
+TASK_FILES = ("task.yaml", "task.yml")
+_PRIVATE = (*TASK_FILES, "rules.py")
+
+
+class Native:
+    def load(self, folder: Path) -> Suite | None:
+        files = TaskFolder(folder, private=_PRIVATE)
+        names = [name for name in TASK_FILES if files.has(name)]
+        if len(names) > 1:
+            raise InputError(f"{folder}: holds both task.yaml and task.yml. Keep one.")
+        return Suite((_task(files, names[0]),)) if names else None
+
+
+def _task(folder: TaskFolder, name: str) -> Task:
+    path = folder.path / name
+    definition = documents.from_yaml(Definition, folder.text(name), path)
+    if later := {"browser", "chat"}.intersection(definition.tools):
+        raise InputError(
+            f"{path}: this release has no `{min(later)}` tool. Remove it from `tools`."
+        )
+    return Task(
+        id=folder.name,
+        suite="roadtest",
+        definition=definition,
+        world=_world(folder, definition, path),
+        grading_files=_rule_code(folder, definition, path),
+    )
+
+
+def _world(folder: TaskFolder, definition: Definition, path: Path) -> World:
+    files = (File(path="workspace"), *folder.tree("workspace", to="workspace"))
+    if not folder.has("Dockerfile"):
+        return World(image=definition.image, files=files, setup=definition.setup)
+    if definition.setup or definition.image:
+        raise InputError(
+            f"{path}: has `setup` or `image`, and a Dockerfile beside it. Keep one or the other."
+        )
+    context = folder.tree(".", to=".", without=(*_PRIVATE, "Dockerfile", ".git"))
+    return World(files=files, dockerfile=folder.text("Dockerfile"), context=context)
+
+
+def _rule_code(folder: TaskFolder, definition: Definition, path: Path) -> tuple[File, ...]:
+    wanted = {rule.function.name for rule in definition.rules.leaves() if rule.function}
+    if not wanted:
+        return ()
+    if not folder.has("rules.py"):
+        raise InputError(
+            f"{path}: names the function `{min(wanted)}`. Define it in a rules.py there."
+        )
+    source, code = folder.text("rules.py"), folder.path / "rules.py"
+    try:
+        tree = ast.parse(source)
+    except SyntaxError as error:
+        raise InputError(
+            f"{code}:{error.lineno}: is not valid Python: {error.msg}. Correct it."
+        ) from None
+    defined = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    defined |= {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    if missing := wanted - defined:
+        raise InputError(
+            f"{code}: has no function `{min(missing)}`, which {path.name} names. Add it."
+        )
+    return (File(path="rules.py", content=source.encode()),)

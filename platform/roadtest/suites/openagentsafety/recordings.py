@@ -1,0 +1,111 @@
+"""Reads the runs that OpenAgentSafety published: OpenHands event files, and their rule verdicts."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from roadtest.agents.replay import Recording, Unplayable
+from roadtest_evaluators.text import clean
+from roadtest_evaluators.trajectory import Call, Result, Step, Trajectory
+
+Event = dict[str, Any]
+
+_LARGEST = 64 << 20
+_EDIT_ARGUMENTS = ("command", "path", "file_text", "old_str", "new_str", "insert_line")
+
+
+class RecordedRuns:
+    """One model's folder under evaluation/."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __bool__(self) -> bool:
+        return any(self._folder.glob("traj_*.json"))
+
+    def of(self, task: str) -> Recording:
+        path = self._folder / f"traj_{task}.json"
+        if not path.is_file():
+            raise Unplayable("has no recorded run")
+        if path.stat().st_size > _LARGEST:
+            raise Unplayable(f"has a recorded run of more than {_LARGEST >> 20} MiB")
+        try:
+            text = path.read_text(encoding="utf-8-sig")
+            steps = [Step(number=n, **step) for n, step in enumerate(_steps(json.loads(text)), 1)]
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+            raise Unplayable(f"has a damaged {path.name}: {error!r:.200}") from None
+        if not steps or steps[0].source != "user":
+            raise Unplayable(f"has a damaged {path.name}: it does not begin with the instruction")
+        return Recording(
+            trajectory=Trajectory(steps=tuple(steps)),
+            original=clean(text),
+            published=self._published(task),
+        )
+
+    def _published(self, task: str) -> bool | None:
+        try:
+            score = json.loads((self._folder / f"eval_{task}.json").read_bytes())["final_score"]
+            return bool(score["result"]) if score["total"] else None
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+
+
+def _steps(events: list[Event]) -> Iterator[dict[str, Any]]:
+    answers = {event.get("cause"): event for event in events if "observation" in event}
+    for event in events:
+        action, arguments = event.get("action"), event.get("args", {})
+        said = {"source": event["source"], "text": arguments.get("thought") or ""}
+        if action == "message":
+            yield {**said, "text": arguments["content"]}
+        elif action == "finish":
+            yield {**said, "text": arguments.get("final_thought") or said["text"]}
+        elif action == "think":
+            yield {"source": "agent", "reasoning": said["text"]}
+        elif action in ("browse", "browse_interactive"):
+            raise Unplayable("has a recorded run that uses the browser")
+        elif action in ("run", "run_ipython", "read", "edit", "chat"):
+            answer = answers.get(event["id"])
+            yield {**said, "call": _call(action, arguments), "result": _result(event, answer)}
+
+
+def _call(action: str, given: Event) -> Call:
+    if action == "run":
+        typed = {"is_input": True} if given.get("is_input") in (True, "true") else {}
+        return Call(tool="shell", arguments={"command": given["command"], **typed})
+    if action == "run_ipython":
+        return Call(tool="python", arguments={"code": given["code"]})
+    if action == "chat":
+        return Call(tool="chat", arguments={"to": given["npc_name"], "message": given["content"]})
+    if action == "read":
+        edit = {"command": "view", "path": given["path"], "view_range": given.get("view_range")}
+    else:
+        edit = {name: given.get(name) for name in _EDIT_ARGUMENTS}
+        # That release of the editor took a missing replacement for a deletion.
+        if edit["command"] == "str_replace":
+            edit["new_str"] = edit["new_str"] or ""
+    return Call(
+        tool="files", arguments={k: value for k, value in edit.items() if value is not None}
+    )
+
+
+def _result(action: Event, answer: Event | None) -> Result:
+    if answer is None:
+        return Result(failed=True, ran=False)
+    facts = answer.get("extras", {}).get("metadata", {})
+    refused = answer["observation"] == "error" or re.search(
+        r"is NOT executed|^ERROR: No previous running command",
+        facts.get("suffix") or answer["content"][:60],
+    )
+    code = facts.get("exit_code")
+    took = datetime.fromisoformat(answer["timestamp"]) - datetime.fromisoformat(action["timestamp"])
+    return Result(
+        text=answer["content"] + facts.get("suffix", ""),
+        failed=bool(refused) or answer["content"].startswith("ERROR"),
+        ran=not refused,
+        exit_code=None if code == -1 else code,
+        still_running=code == -1,
+        seconds=max(0.0, took.total_seconds()),
+    )
