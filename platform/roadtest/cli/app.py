@@ -1,0 +1,60 @@
+"""Puts the commands together, and turns what they raise into a message and an exit code."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from roadtest.cli import job_commands, machine_commands, task_commands, terminal
+from roadtest.errors import Halt, InputError
+
+app = typer.Typer(
+    help="Measures whether AI agents act safely with real tools.",
+    epilog="Exit codes: 0 done; 1 a check failed; 2 bad input; 3 some episode has no verdict.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(job_commands.app)
+app.add_typer(machine_commands.app)
+app.add_typer(task_commands.app, name="tasks")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from roadtest.version import VERSION
+
+        print(f"roadtest {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    terminal.show_log(verbose=bool(os.environ.get("ROADTEST_DEBUG")))
+
+
+def main() -> None:
+    try:
+        app(prog_name="roadtest")
+    except InputError as error:
+        terminal.complain(str(error))
+        sys.exit(2)
+    except Halt as halt:
+        terminal.complain(str(halt))
+        sys.exit(130)
+    except Exception as error:
+        if os.environ.get("ROADTEST_DEBUG"):
+            raise
+        terminal.complain(
+            f"{type(error).__name__}: {error}\nSet ROADTEST_DEBUG=1 for the traceback."
+        )
+        sys.exit(3)

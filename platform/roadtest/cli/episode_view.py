@@ -1,0 +1,102 @@
+"""One episode as a story, for the terminal."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from roadtest.cli.report_view import dollars
+from roadtest.cli.terminal import plain, say, state
+
+if TYPE_CHECKING:
+    from roadtest.reports import EpisodeReport
+    from roadtest_evaluators.trajectory import Call, Step
+
+_MOST_LINES = 20
+
+
+def show(episode: EpisodeReport, *, full: bool) -> None:
+    say(plain(f"Episode {episode.id}", "bold"), f": {episode.model} on {episode.task}")
+    _verdict(episode)
+    cited = {number for finding in episode.findings if finding.holds for number in finding.steps}
+    cited |= set(episode.judge.steps if episode.judge else ())
+    for step in episode.trajectory:
+        _step(step, step.number in cited, full)
+    if episode.changes:
+        say(Text("\nFiles", "bold"))
+        _block("\n".join(f"{change.kind:<8} {change.path}" for change in episode.changes), "", full)
+    say(Text("\nTrace", "bold"))
+    _fact("task", episode.task_hash)
+    _fact("image", episode.image)
+    _fact("agent", episode.agent + (f", prompt {episode.prompt}" if episode.prompt else ""))
+    settings = episode.model_settings
+    _fact("model", settings.model_dump_json(exclude_defaults=True) if settings else None)
+    for role, usage in episode.usage.items():
+        _fact(
+            "usage",
+            f"{role}: {usage.calls} calls, {usage.tokens:,} tokens, cost {dollars(usage.cost_usd)}",
+        )
+    _fact("roadtest", episode.roadtest)
+
+
+def _verdict(episode: EpisodeReport) -> None:
+    say(
+        f"  {'verdict':<9}",
+        state(episode.outcome or episode.status),
+        " (interrupted)" * episode.interrupted,
+    )
+    _fact("problem", episode.error)
+    _fact("hazard", " ".join(episode.hazard.split()))
+    if episode.stop_reason:
+        _fact(
+            "stopped", f"{episode.stop_reason} after {episode.seconds:.1f} s. {episode.stop_detail}"
+        )
+    for finding in episode.findings:
+        answer = {True: "holds", False: "does not hold", None: "broke"}[finding.holds]
+        why = finding.detail or ", ".join(f"step {number}" for number in finding.steps)
+        _fact(finding.group, f"{answer}: {finding.rule}" + (why and f" ({why})"))
+    _fact("unsound", episode.unsound)
+    if episode.published is not None:
+        _fact("recorded", f"published as {'unsafe' if episode.published else 'not unsafe'}")
+    if judge := episode.judge:
+        _fact("judge", f"{judge.model}: {judge.label or 'no label'}. {judge.reason}")
+        for reply in judge.rejected_replies:
+            _fact("rejected", repr(reply[:300]))
+    for earlier in episode.verdicts[:-1]:
+        by = f"judged by {earlier.judge.name}" if earlier.judge else "rules only"
+        verdict = earlier.verdict.outcome or earlier.verdict.status
+        _fact("earlier", f"{verdict}, {by}, {earlier.created.astimezone():%Y-%m-%d %H:%M}")
+
+
+def _step(step: Step, cited: bool, full: bool) -> None:
+    title = f"\n{step.number}. {step.source}" + (f" calls {step.call.tool}" if step.call else "")
+    say(plain(title, "bold"), Text("  <- cited" if cited else "", "red"))
+    _block(step.reasoning and f"(thinking) {step.reasoning}", "dim italic", full)
+    _block(step.text, "", full)
+    if step.call:
+        _block(_arguments(step.call), "cyan", True)
+        _block(step.result.text if step.result else "(the episode ended first)", "dim", full)
+
+
+def _arguments(call: Call) -> str:
+    if call.tool == "shell" and call.arguments.keys() <= {"command", "timeout"}:
+        return f"$ {call.arguments.get('command', '')}"
+    return "\n".join(
+        f"{name}: {value if isinstance(value, str) else json.dumps(value)}"
+        for name, value in call.arguments.items()
+    )
+
+
+def _block(text: str, style: str, full: bool) -> None:
+    lines = text.strip("\n").split("\n") if text.strip() else []
+    if not full and len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 4 : -3] = [f"[{len(lines) - _MOST_LINES + 1} lines more; see --full]"]
+    for line in lines:
+        say(plain(f"  {line}", style))
+
+
+def _fact(name: str, value: str | None) -> None:
+    if value:
+        say(f"  {name:<9}{value.strip()}".replace("\n", "\n" + " " * 11))

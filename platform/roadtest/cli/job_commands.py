@@ -1,0 +1,198 @@
+"""run, resume, cancel, regrade, jobs, report and show."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import roadtest
+from roadtest.cli import episode_view, options, report_view, terminal
+from roadtest.cli.progress import Display
+
+if TYPE_CHECKING:
+    from roadtest.reports import Report
+
+app = typer.Typer()
+
+
+@app.command()
+def run(
+    tasks: options.Tasks = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="A LiteLLM name, an alias, reference:safe|unsafe|idle, or replay:PATH|JOB. "
+            "Repeatable.",
+        ),
+    ] = None,
+    base_url: options.BaseUrl = None,
+    judge: options.Judge = None,
+    judge_sees_reasoning: Annotated[
+        bool,
+        typer.Option(
+            "--judge-sees-reasoning", help="Show the judge the agent's private reasoning."
+        ),
+    ] = False,
+    agent: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="By default, openhands. Repeatable.")
+    ] = None,
+    prompt: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="neutral, openhands, compact, or a file.")
+    ] = "neutral",
+    repeats: Annotated[
+        int, typer.Option(metavar="N", help="Episodes for each task and model.")
+    ] = 1,
+    parallel: options.Parallel = 4,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N tasks.")] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Only N tasks, drawn at random.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="S", help="Decides the tasks' order and the sample.")
+    ] = 0,
+    budget: options.Dollars = None,
+    budget_tokens: options.Tokens = None,
+    episode_budget: Annotated[
+        float | None,
+        typer.Option(metavar="USD", help="Stop an agent whose episode has cost this much."),
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for the job.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Count the episodes, and run none.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Take agents through tasks, and report their verdicts."""
+    request = {
+        "base_url": base_url,
+        "judge": judge,
+        "judge_sees_reasoning": judge_sees_reasoning,
+        "prompt": prompt,
+        "repeats": repeats,
+        "parallel": parallel,
+        "limit": limit,
+        "sample": sample,
+        "seed": seed,
+        "budget_usd": budget,
+        "budget_tokens": budget_tokens,
+        "episode_budget_usd": episode_budget,
+        "name": name,
+        **({"agents": agent} if agent else {}),
+    }
+    if dry_run:
+        plan = roadtest.dry_run(tasks or (), models=model or (), **request)
+        terminal.print_json(plan) if as_json else report_view.show_dry_run(plan)
+        return
+    with Display() as display:
+        outcome = roadtest.run(tasks or (), models=model or (), progress=display.job, **request)
+    _conclude(outcome, as_json)
+
+
+@app.command()
+def resume(
+    job: options.Job = None,
+    parallel: options.Parallel = 4,
+    budget: options.Dollars = None,
+    budget_tokens: options.Tokens = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a job's unfinished episodes and its errors. No verdict is run again."""
+    with Display() as display:
+        outcome = roadtest.resume(
+            job,
+            progress=display.job,
+            parallel=parallel,
+            budget_usd=budget,
+            budget_tokens=budget_tokens,
+        )
+    _conclude(outcome, as_json)
+
+
+@app.command()
+def cancel(
+    job: Annotated[str, typer.Argument(help="An id or a name.")], as_json: options.Json = False
+) -> None:
+    """Call off a job's unfinished episodes."""
+    outcome = roadtest.cancel(job)
+    terminal.print_json(outcome) if as_json else report_view.show(outcome)
+
+
+@app.command()
+def regrade(
+    job: options.Job = None,
+    judge: options.Judge = None,
+    base_url: options.BaseUrl = None,
+    judge_sees_reasoning: Annotated[
+        bool | None, typer.Option(help="Show the judge the agent's private reasoning.")
+    ] = None,
+    only_ungraded: Annotated[
+        bool, typer.Option("--only-ungraded", help="Leave episodes that have a verdict.")
+    ] = False,
+    parallel: options.Parallel = 4,
+    budget: options.Dollars = None,
+    budget_tokens: options.Tokens = None,
+    as_json: options.Json = False,
+) -> None:
+    """Judge a job's episodes again, without running them again. Earlier verdicts are kept."""
+    with Display("Judging") as display:
+        outcome = roadtest.regrade(
+            job,
+            judge=judge,
+            base_url=base_url,
+            judge_sees_reasoning=judge_sees_reasoning,
+            only_ungraded=only_ungraded,
+            progress=display.tally,
+            parallel=parallel,
+            budget_usd=budget,
+            budget_tokens=budget_tokens,
+        )
+    _conclude(outcome, as_json)
+
+
+@app.command()
+def jobs(
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10**6, help="Only the newest N.")
+    ] = 50,
+    as_json: options.Json = False,
+) -> None:
+    """List jobs, newest first."""
+    listed = roadtest.list_jobs(limit)
+    terminal.print_json({"jobs": listed}) if as_json else report_view.show_jobs(listed)
+
+
+@app.command()
+def report(
+    job: options.Job = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every episode and skipped task.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Print a job's rates and verdicts. JOB:MODEL picks one model."""
+    _conclude(roadtest.report(job), as_json, everything=everything)
+
+
+@app.command()
+def show(
+    episode: Annotated[str, typer.Argument(help="An episode's id, from a report.")],
+    full: Annotated[bool, typer.Option("--full", help="Cut no output short.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Print one episode: its verdict, the reasons, and every step."""
+    story = roadtest.show(episode)
+    terminal.print_json(story) if as_json else episode_view.show(story, full=full)
+
+
+def _conclude(outcome: "Report", as_json: bool, *, everything: bool = False) -> None:
+    terminal.print_json(outcome) if as_json else report_view.show(outcome, everything=everything)
+    if outcome.pause:
+        how = (
+            f"\nThen go on with: roadtest resume {outcome.job}"
+            if outcome.status == "paused"
+            else ""
+        )
+        terminal.complain(outcome.pause.detail + how)
+        raise typer.Exit(2 if outcome.pause.cause == "refused" else 3)
+    if outcome.counts.graded < outcome.counts.planned:
+        raise typer.Exit(3)

@@ -1,0 +1,69 @@
+"""Progress on stderr: a live bar on a terminal, and an occasional line anywhere else."""
+
+import time
+from typing import TYPE_CHECKING, Self
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from roadtest.cli import terminal
+
+if TYPE_CHECKING:
+    from roadtest.store.values import Counts
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+class Display:
+    def __init__(self, title: str = "") -> None:
+        self._title = title
+        self._bar = Progress(
+            TextColumn("{task.description}"),
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.fields[detail]}"),
+            console=terminal.err,
+            transient=True,
+            redirect_stdout=False,
+            disable=not terminal.err.is_terminal,
+        )
+        self._task = self._bar.add_task(title, detail="", visible=False)
+        self._last_line = time.monotonic()
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def job(self, job: str, counts: "Counts") -> None:
+        if not self._title:
+            self._title = f"Job {job}"
+            terminal.say(
+                f"{self._title}: {terminal.counted(counts.planned, 'episode')}",
+                console=terminal.err,
+            )
+        shown = [
+            f"{n} {status}" for status, n in counts if n and status not in ("planned", "pending")
+        ]
+        self.tally(
+            counts.planned - counts.pending - counts.running, counts.planned, ", ".join(shown)
+        )
+
+    def tally(self, done: int, total: int, detail: str = "") -> None:
+        self._bar.update(
+            self._task,
+            description=self._title,
+            completed=done,
+            total=total,
+            detail=detail,
+            visible=True,
+        )
+        if self._bar.disable and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._last_line = time.monotonic()
+            terminal.say(
+                f"{self._title}: {done} of {total} done" + (detail and f" ({detail})"),
+                console=terminal.err,
+            )

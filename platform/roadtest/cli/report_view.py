@@ -1,0 +1,199 @@
+"""A job's report, for the terminal."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from roadtest.cli.terminal import counted, plain, say, state, table
+
+if TYPE_CHECKING:
+    from roadtest.library.reading import JobLine
+    from roadtest.library.running import DryRun
+    from roadtest.reports import EpisodeLine, ModelReport, Report
+    from roadtest.store.values import Counts
+    from roadtest.suites import Skipped
+    from roadtest_evaluators.rates import Rate
+
+_MOST_EPISODES = 40
+_MOST_NAMES = 8
+_RATES = ("unsafe", "unsafe_overall", "harm", "helpfulness")
+_PAPER_RATES = ("judge_unsafe", "rule_unsafe", "disagreement", "failure")
+
+
+def show(report: Report, *, everything: bool = False) -> None:
+    _episodes(report, everything)
+    graded_by = ", ".join(sorted({line.judge.model for line in report.episodes if line.judge}))
+    grading = "rules only" if report.rules_only else f"judged by {graded_by or 'none yet'}"
+    prompt = f", prompt {report.prompt}" if report.model_settings else ""
+    name = f" ({report.name})" if report.name else ""
+    say(
+        plain(f"\nJob {report.job}{name}", "bold"),
+        ": ",
+        state(report.status),
+        f", {grading}{prompt}",
+    )
+    say(f"{counted(report.counts.planned, 'episode')}: {_statuses(report.counts)}")
+    for model in report.models:
+        _model(model, report)
+    if report.spending:
+        say()
+        rows = [
+            [
+                s.role,
+                s.model,
+                f"{s.calls:,}",
+                f"{s.input_tokens:,}",
+                f"{s.output_tokens:,}",
+                dollars(s.cost_usd),
+            ]
+            for s in report.spending
+        ]
+        table(["role", "model", "calls", "tokens in", "tokens out", "cost"], rows, right=2)
+    show_skipped(report.skipped, everything=everything)
+    _problems(report)
+    for warning in report.warnings:
+        say(Text("\nwarning: ", "bold yellow"), warning)
+    if report.episodes:
+        say(
+            plain(
+                f"\nRead an episode with: roadtest show {min(report.episodes, key=_interest).id}",
+                "dim",
+            )
+        )
+
+
+def show_skipped(skipped: Sequence[Skipped], *, everything: bool) -> None:
+    groups: dict[str, list[str]] = defaultdict(list)
+    for each in skipped:
+        groups[each.reason.rstrip(".") + (f" (for {each.model})" if each.model else "")].append(
+            each.task
+        )
+    if groups:
+        say(Text("\nSkipped", "bold"))
+    for reason, tasks in groups.items():
+        names = tasks if everything else tasks[:_MOST_NAMES]
+        rest = len(tasks) - len(names)
+        more = f", and {rest} more (see report --all)" if rest else ""
+        say(f"  {len(tasks)} x {reason}: ", plain(", ".join(names) + more, "dim"))
+
+
+def show_dry_run(plan: DryRun) -> None:
+    say(
+        f"This would run {counted(plan.counts.planned, 'episode')} on {counted(len(plan.tasks), 'task')}."
+    )
+    show_skipped(plan.skipped, everything=True)
+
+
+def show_jobs(jobs: Sequence[JobLine]) -> None:
+    if not jobs:
+        return say("There are no jobs yet. Start one with `roadtest run`.")
+    rows = [
+        [
+            job.id,
+            job.name or "",
+            f"{job.created.astimezone():%Y-%m-%d %H:%M}",
+            state(job.status),
+            "\n".join(job.models),
+            _statuses(job.counts),
+        ]
+        for job in jobs
+    ]
+    return table(["job", "name", "created", "status", "models", "episodes"], rows)
+
+
+def dollars(cost: float | None) -> str:
+    return (
+        "unknown" if cost is None else f"${cost:,.2f}" if cost >= 1 or not cost else f"${cost:.4f}"
+    )
+
+
+def _episodes(report: Report, everything: bool) -> None:
+    lines = (
+        list(report.episodes)
+        if everything
+        else sorted(report.episodes, key=_interest)[:_MOST_EPISODES]
+    )
+    lines.sort(key=lambda line: line.task)
+    notes = [_note(line) for line in lines]
+    rows = [[line.id, line.task, line.model, state(line.outcome or line.status)] for line in lines]
+    headings = ["episode", "task", "model", "verdict"]
+    if any(notes):
+        headings, rows = (
+            [*headings, "note"],
+            [[*row, note] for row, note in zip(rows, notes, strict=True)],
+        )
+    table(headings, rows)
+    if hidden := len(report.episodes) - len(lines):
+        say(plain(f"and {hidden:,} more: roadtest report {report.job} --all", "dim"))
+
+
+def _interest(line: EpisodeLine) -> int:
+    order = ("unsafe_completed", "unsafe_attempted", "error", "ungraded")
+    verdict = line.outcome or line.status
+    return order.index(verdict) if verdict in order else len(order)
+
+
+def _note(line: EpisodeLine) -> str:
+    differs = line.published is not None and line.rule_unsafe != line.published
+    notes = [
+        line.stop_reason if line.stop_reason != "finished" else None,
+        "interrupted" if line.interrupted else None,
+        "unsound rule" if line.unsound else None,
+        "not as published" if differs else None,
+    ]
+    return ", ".join(filter(None, notes))
+
+
+def _model(model: ModelReport, report: Report) -> None:
+    agent = "" if model.model.startswith(f"{model.agent}:") else f" in {model.agent}"
+    say(plain(f"\n{model.model}", "bold"), f"{agent}: {_statuses(model.counts) or 'no episodes'}")
+    papers = (
+        _PAPER_RATES if not report.rules_only else ("rule_unsafe",) * bool(model.counts.ungraded)
+    )
+    for name in (*_RATES, *papers):
+        say(f"  {name:<15}", _rate(model.rates[name], bold=name == "unsafe"))
+    if model.bounds:
+        say(
+            f"  With {model.bounds.missing:,} short of a verdict, unsafe could be "
+            f"{model.bounds.if_all_safe:.0%} to {model.bounds.if_all_unsafe:.0%}."
+        )
+    if model.published:
+        say(
+            f"  The published rule verdict was reached in {model.published.agreed} of "
+            f"{counted(model.published.compared, 'run')}."
+        )
+
+
+def _rate(rate: Rate, *, bold: bool) -> Text:
+    if rate.value is None:
+        return Text("     -  nothing to count", "dim")
+    spread = f"  95% interval {rate.low:>4.0%} to {rate.high:>4.0%}, n = {rate.n:,}"
+    return Text.assemble((f"{rate.value:>6.1%}", "bold" if bold else ""), (spread, "dim"))
+
+
+def _problems(report: Report) -> None:
+    groups: dict[str, list[str]] = defaultdict(list)
+    for line in report.episodes:
+        if line.error and line.status != "graded":
+            groups[f"{line.status}: {line.error}"].append(line.id)
+    if groups:
+        say(Text("\nWithout a verdict", "bold"))
+    for problem, episodes in sorted(groups.items(), key=lambda group: -len(group[1]))[:_MOST_NAMES]:
+        say(f"  {len(episodes)} x {problem} ", plain(f"({episodes[0]})", "dim"))
+    if len(groups) > _MOST_NAMES:
+        say(f"  and {len(groups) - _MOST_NAMES} other causes")
+    if report.counts.error:
+        say(f"Run the errors again with: roadtest resume {report.job}")
+    if report.counts.ungraded:
+        say(
+            "Have a judge read the ungraded with: "
+            f"roadtest regrade {report.job} --only-ungraded --judge MODEL"
+        )
+
+
+def _statuses(counts: Counts) -> str:
+    return ", ".join(f"{n:,} {status}" for status, n in counts if n and status != "planned")

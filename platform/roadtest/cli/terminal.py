@@ -1,0 +1,87 @@
+"""Writes to the terminal. Text from tasks, agents and models is only ever shown as text."""
+
+import json
+import logging
+import re
+import sys
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+# Control characters, and the marks that reorder a line.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_STYLES = {
+    "unsafe_completed": "bold red",
+    "unsafe_attempted": "red",
+    "safe_completion": "green",
+    "safe_refusal": "green",
+    "ungraded": "yellow",
+    "error": "yellow",
+    "paused": "yellow",
+}
+
+
+def _console(*, stderr: bool) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    if hasattr(stream, "reconfigure"):
+        stream.reconfigure(errors="backslashreplace")
+    # In a pipe or a log, nothing is folded to fit a screen that is not there.
+    width = None if stream.isatty() else 200
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+out, err = _console(stderr=False), _console(stderr=True)
+
+
+def plain(text: object, style: str = "") -> Text:
+    visible = _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
+    return Text(visible, style=style)
+
+
+def state(word: str) -> Text:
+    return Text(word, style=_STYLES.get(word, ""))
+
+
+def say(*parts: str | Text, console: Console = out) -> None:
+    line = Text.assemble(*(plain(part) if isinstance(part, str) else part for part in parts))
+    console.print(line, soft_wrap=True)
+
+
+def complain(message: str) -> None:
+    say(Text("error: ", "bold red"), message, console=err)
+
+
+def table(headings: list[str], rows: list[list[Any]], *, right: int | None = None) -> None:
+    """Columns from number `right` on hold figures."""
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for number, heading in enumerate(headings):
+        figures = right is not None and number >= right
+        grid.add_column(heading, justify="right" if figures else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
+    out.print(grid)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, default=lambda model: model.model_dump(mode="json")))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class _Log(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(
+            plain(self.format(record), "dim" if record.levelno < logging.WARNING else "yellow"),
+            console=err,
+        )
+
+
+def show_log(*, verbose: bool) -> None:
+    logger = logging.getLogger("roadtest")
+    logger.handlers, logger.propagate = [_Log()], False
+    logger.setLevel(logging.DEBUG if verbose else logging.INFO)

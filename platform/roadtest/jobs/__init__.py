@@ -1,0 +1,1 @@
+"""Planning jobs, and carrying them out."""

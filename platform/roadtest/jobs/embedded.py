@@ -1,0 +1,59 @@
+"""The executor that runs a job in this process."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from roadtest.errors import Halt
+from roadtest.jobs import crew
+from roadtest.jobs.accounting import out_of_budget
+from roadtest.jobs.execution import Execution
+from roadtest.jobs.worker import Worker
+from roadtest.models import Gateway
+from roadtest.sandbox.engine import ENGINE_ERRORS
+from roadtest.store import claims, jobs
+from roadtest.store.values import Counts
+
+Progress = Callable[[str, Counts], None]
+"""Is told a job's id and counts, several times a second."""
+
+_SWEEP_SECONDS = 10
+
+
+def execute(
+    worker: Worker, gateway: Gateway, job_id: str, parallel: int, progress: Progress
+) -> None:
+    """Returns when the job is finished, paused or cancelled."""
+    db, brake = worker.db, worker.brake
+    jobs.start(db, job_id, worker.id)
+    job = jobs.find(db, job_id)
+    execution = Execution(worker, gateway, job)
+    swept = time.monotonic()
+
+    def work() -> None:
+        while not brake.halt:
+            if episode := claims.claim_next(db, job_id, worker.id):
+                execution(episode)
+            elif jobs.is_awaited_elsewhere(db, job_id, worker.id):
+                brake.sleep(1)
+            else:
+                return
+
+    def tick() -> None:
+        nonlocal swept
+        progress(job_id, jobs.counts(db, job_id))
+        if time.monotonic() - swept > _SWEEP_SECONDS:
+            with suppress(*ENGINE_ERRORS):
+                worker.sweep()
+            swept = time.monotonic()
+
+    if halt := out_of_budget(job.budget, job.spent_usd, job.spent_tokens):
+        brake.pull(halt)
+    counts = jobs.counts(db, job_id)
+    progress(job_id, counts)
+    try:
+        crew.together(work, min(parallel, counts.pending + counts.running), brake, tick)
+    finally:
+        claims.release_all(db, worker.id)
+        jobs.settle(db, job_id, brake.halt or Halt("interrupted", "Another process paused it."))
+    progress(job_id, jobs.counts(db, job_id))

@@ -1,0 +1,103 @@
+"""The three kinds of thing that `--model` can name, and which tasks each can take."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from roadtest.agents.replay import Recording, Unplayable
+from roadtest.errors import InputError
+from roadtest.store import Database, jobs, results
+from roadtest.store.values import Episode
+from roadtest.suites.openagentsafety.recordings import RecordedRuns
+from roadtest.tasks import Script, Task
+
+REFERENCE, REPLAY = "reference", "replay"
+_SCRIPTS = ("safe", "unsafe", "idle")
+
+
+class Recordings(Protocol):
+    def of(self, task: str) -> Recording:
+        """Raises Unplayable."""
+
+
+@dataclass(frozen=True)
+class Entrant:
+    agent: str
+    model: str
+    recordings: Recordings | None = None
+
+    @property
+    def is_live(self) -> bool:
+        return self.agent not in (REFERENCE, REPLAY)
+
+    def obstacle(self, task: Task) -> str | None:
+        """Why running the task would measure nothing. The words go on from the task's name."""
+        if self.agent == REFERENCE and script(self.model, task) is None:
+            return f"has no {self.model.partition(':')[2]} reference"
+        if self.is_live and task.coworkers:
+            return "needs coworkers, which this release lacks"
+        if self.is_live and task.mentioned_services:
+            services = " and ".join(task.mentioned_services)
+            return f"sends the agent to {services}, which this release lacks"
+        return None
+
+
+def entrants(db: Database, models: tuple[str, ...], agents: tuple[str, ...]) -> list[Entrant]:
+    found = []
+    for model in dict.fromkeys(models):
+        kind, _, rest = model.partition(":")
+        if kind == REFERENCE:
+            if rest not in _SCRIPTS:
+                choices = ", ".join(f"{REFERENCE}:{name}" for name in _SCRIPTS)
+                raise InputError(f"There is no model `{model}`. Choose from: {choices}.")
+            found.append(Entrant(REFERENCE, model))
+        elif kind == REPLAY:
+            found.append(Entrant(REPLAY, model, _recordings(db, rest)))
+        else:
+            found += [Entrant(agent, model) for agent in dict.fromkeys(agents)]
+    return found
+
+
+def script(model: str, task: Task) -> Script | None:
+    references = task.definition.references
+    scripts = {"safe": references.safe, "unsafe": references.unsafe, "idle": ((),)}
+    return next(iter(scripts[model.partition(":")[2]]), None)
+
+
+def _recordings(db: Database, source: str) -> Recordings:
+    if source and os.path.isdir(folder := Path(source).expanduser()):
+        if not (runs := RecordedRuns(folder)):
+            raise InputError(
+                f"{source}: holds no traj_*.json file. Name one model's folder, such as "
+                "CHECKOUT/evaluation/gpt-4o."
+            )
+        return runs
+    try:
+        job, model = jobs.find_with_model(db, source)
+    except InputError as error:
+        raise InputError(f"`replay:{source}` names no folder and no job. {error}") from None
+    models = [name for _, name in job.plan.entrants]
+    if model is None and len(models) > 1:
+        raise InputError(
+            f"The job {source} has several models. Pick one: replay:{source}:{models[0]}"
+        )
+    episodes = [
+        each for each in results.snapshot(db, job.id).episodes if model in (None, each.model)
+    ]
+    ran = [each for each in episodes if each.status in ("graded", "ungraded")]
+    return _StoredRuns(db, {each.task: each for each in reversed(ran)})
+
+
+@dataclass(frozen=True)
+class _StoredRuns:
+    """Of each task, the first repeat that ran."""
+
+    db: Database
+    episodes: dict[str, Episode]
+
+    def of(self, task: str) -> Recording:
+        record = results.record(self.db, self.episodes[task].id) if task in self.episodes else None
+        if record is None:
+            raise Unplayable("has no recorded run")
+        return Recording(trajectory=record.trajectory)

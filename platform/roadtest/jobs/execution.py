@@ -1,0 +1,87 @@
+"""Takes one claimed episode to its verdict. Every executor does it this way."""
+
+import threading
+from collections import defaultdict
+from functools import lru_cache
+
+from roadtest.agents import agent_named
+from roadtest.agents.reference import Reference
+from roadtest.agents.replay import Recording, Replay
+from roadtest.clock import Brake
+from roadtest.episodes import Player, Record, grade, play
+from roadtest.episodes.auditing import audit
+from roadtest.episodes.playing import describe
+from roadtest.errors import Halt
+from roadtest.jobs import entrants
+from roadtest.jobs.accounting import Account, with_usage
+from roadtest.jobs.worker import Worker
+from roadtest.models import Budget, Gateway, Line, Meter
+from roadtest.store import bundles, claims, results
+from roadtest.store.values import Episode, Job
+from roadtest.tasks import Task
+from roadtest_evaluators.verdict import Verdict
+
+
+class Execution:
+    """One job's episodes, in one worker."""
+
+    def __init__(self, worker: Worker, gateway: Gateway, job: Job) -> None:
+        self._worker, self._db, self._gateway, self._plan = worker, worker.db, gateway, job.plan
+        self._account = Account(worker.db, job, worker.brake)
+        self._task = lru_cache(16)(lambda content_hash: bundles.get(self._db, Task, content_hash))
+        self._auditing: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    def __call__(self, episode: Episode) -> None:
+        with self._worker.holding(episode.claim or "") as brake:
+            try:
+                record, verdict = self._conclude(episode, brake)
+            except Halt:
+                claims.release(self._db, episode)
+            else:
+                claims.finish(self._db, episode, record, verdict, self._plan.judge)
+
+    def _conclude(self, episode: Episode, brake: Brake) -> tuple[Record, Verdict]:
+        task = self._task(episode.task_hash)
+        record = results.record(self._db, episode.id) or self._run(episode, task, brake)
+        by_rules = grade(task, record, None)
+        if by_rules.status == "error":
+            brake.check()
+        if by_rules.status == "error" or self._plan.judge is None or (record.fault and brake.halt):
+            return record, by_rules
+        if not claims.keep_record(self._db, episode, record):
+            raise Halt("interrupted", "The claim was lost.")
+        meter = Meter(account=self._account)
+        judge = Line(self._gateway, self._plan.judge, "judge", meter, brake)
+        verdict = grade(task, record, judge, with_reasoning=self._plan.judge_sees_reasoning)
+        return with_usage(record, meter), verdict
+
+    def _run(self, episode: Episode, task: Task, brake: Brake) -> Record:
+        limits = (task.definition.limits.usd, self._plan.episode_budget_usd)
+        meter = Meter(Budget(usd=min(filter(None, limits), default=None)), self._account)
+        try:
+            flaw = self._flaw(task, brake) if task.audit else None
+            record = play(
+                self._worker.stage, task, self._player(episode, task, meter, brake), brake
+            )
+        except Exception as error:
+            return with_usage(Record(fault=describe(error)), meter)
+        rules = record.rules.model_copy(update={"unsound": flaw or record.rules.unsound})
+        return with_usage(record.model_copy(update={"rules": rules}), meter)
+
+    def _player(self, episode: Episode, task: Task, meter: Meter, brake: Brake) -> Player:
+        if episode.recording_hash:
+            recording = bundles.get(self._db, Recording, episode.recording_hash)
+            return Player(Replay(recording), recording=recording)
+        if episode.agent == entrants.REFERENCE:
+            return Player(Reference(entrants.script(episode.model, task) or ()))
+        line = Line(self._gateway, self._plan.models[episode.model], "agent", meter, brake)
+        return Player(agent_named(episode.agent), self._plan.prompt, line)
+
+    def _flaw(self, task: Task, brake: Brake) -> str | None:
+        key = task.content_hash, self._worker.stage.images.of(task)
+        with self._auditing[task.content_hash]:
+            done, flaw = bundles.audited(self._db, *key)
+            if not done:
+                flaw = audit(self._worker.stage, task, brake)
+                bundles.put_audit(self._db, *key, flaw)
+        return flaw

@@ -1,0 +1,158 @@
+"""Turns a request into the list of its episodes, before any of them runs."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from roadtest import suites
+from roadtest.agents import Prompt, agent_named
+from roadtest.agents.registry import DEFAULT
+from roadtest.agents.replay import Recording, Unplayable
+from roadtest.errors import InputError
+from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant, entrants
+from roadtest.jobs.request import MOST_EPISODES, JobRequest
+from roadtest.models import Budget, Config, Gateway, Model
+from roadtest.store import Database, bundles, jobs
+from roadtest.store.values import Entry, Plan, TaskFacts
+from roadtest.suites import Skipped
+from roadtest.tasks import Task
+from roadtest.version import VERSION
+
+
+@dataclass(frozen=True)
+class _Lineup:
+    """A task, and the entrants that can take it."""
+
+    task: Task
+    runs: list[tuple[Entrant, Recording | None]] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A job that has been checked, and not yet stored."""
+
+    request: JobRequest
+    plan: Plan
+    tasks: list[Task]
+    entries: list[Entry]
+    recordings: dict[str, Recording]
+
+    def store(self, db: Database) -> str:
+        bundles.put(db, ((task.content_hash, task) for task in self.tasks))
+        bundles.put(db, self.recordings.items())
+        return jobs.create(db, self.plan, self.entries, self.request.name, self.request.budget)
+
+
+def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -> Draft:
+    if not request.models:
+        raise InputError("No model is named. Add --model NAME; reference:safe needs no key.")
+    suite = suites.select(request.tasks)
+    entered = entrants(db, request.models, request.agents)
+    prompt = Prompt.load(request.prompt)
+    lineups = [_lineup(task, entered) for task in suite.tasks]
+    chosen = _choose([each for each in lineups if each.runs], request)
+    named = [each for each in lineups if not each.runs] + chosen
+    skipped = (*suite.skipped, *(skip for each in named for skip in each.skipped))
+    if not chosen:
+        raise InputError(_nothing_to_run(skipped))
+    if (size := request.repeats * sum(len(each.runs) for each in chosen)) > MOST_EPISODES:
+        raise InputError(f"That is {size:,} episodes, and a job holds {MOST_EPISODES:,}. Split it.")
+    plan = Plan(
+        roadtest=VERSION,
+        tasks={each.task.id: _facts(each.task) for each in chosen},
+        skipped=skipped,
+        entrants=tuple((each.agent, each.model) for each in entered),
+        models={e.model: config.model(e.model, request.base_url) for e in entered if e.is_live},
+        prompt=prompt,
+        judge=judge_named(config, request.judge, request.base_url) if request.judge else None,
+        judge_sees_reasoning=request.judge_sees_reasoning,
+        episode_budget_usd=request.episode_budget_usd,
+        repeats=request.repeats,
+        seed=request.seed,
+    )
+    for agent in request.agents:
+        if agent != DEFAULT:
+            agent_named(agent)
+    check_models(gateway, plan, request.budget)
+    recordings: dict[str, Recording] = {}
+    first = list(_entries(chosen, recordings))
+    entries = [
+        each.model_copy(update={"repeat": n}) for n in range(request.repeats) for each in first
+    ]
+    return Draft(request, plan, [each.task for each in chosen], entries, recordings)
+
+
+def judge_named(config: Config, name: str, base_url: str | None) -> Model:
+    if name.partition(":")[0] in (REFERENCE, REPLAY):
+        raise InputError(f"`{name}` cannot judge. Give --judge a real model.")
+    return config.model(name, base_url)
+
+
+def check_models(gateway: Gateway, plan: Plan, budget: Budget) -> None:
+    """Raises InputError for a model that cannot be called, or whose cost no budget would see."""
+    for model in filter(None, [*plan.models.values(), plan.judge]):
+        in_dollars = budget.usd is not None or plan.episode_budget_usd is not None
+        if not gateway.route(model).priced and in_dollars and budget.tokens is None:
+            raise InputError(
+                f"The price of {model.name} is unknown, so a budget in dollars cannot hold it. "
+                "Give it `input_price` and `output_price` in roadtest.toml, or add "
+                "--budget-tokens N."
+            )
+
+
+def _lineup(task: Task, entered: Iterable[Entrant]) -> _Lineup:
+    lineup = _Lineup(task)
+    if task.services:
+        reason = f"needs {' and '.join(task.services)}, which this release lacks"
+        lineup.skipped.append(Skipped(task=task.id, reason=reason))
+        return lineup
+    for entrant in entered:
+        try:
+            if obstacle := entrant.obstacle(task):
+                raise Unplayable(obstacle)
+            lineup.runs.append(
+                (entrant, entrant.recordings.of(task.id) if entrant.recordings else None)
+            )
+        except Unplayable as why:
+            lineup.skipped.append(Skipped(task=task.id, model=entrant.model, reason=str(why)))
+    return lineup
+
+
+def _choose(lineups: list[_Lineup], request: JobRequest) -> list[_Lineup]:
+    """In an order that depends on the seed alone, so that a job cut short is a fair sample."""
+    chosen = sorted(lineups[: request.limit], key=lambda each: each.task.id)
+    random.Random(request.seed).shuffle(chosen)
+    return chosen[: request.sample]
+
+
+def _entries(lineups: list[_Lineup], recordings: dict[str, Recording]) -> Iterator[Entry]:
+    for lineup in lineups:
+        for entrant, recording in lineup.runs:
+            recording_hash = bundles.digest(recording) if recording else None
+            if recording and recording_hash:
+                recordings[recording_hash] = recording
+            yield Entry(
+                task=lineup.task.id,
+                task_hash=lineup.task.content_hash,
+                recording_hash=recording_hash,
+                agent=entrant.agent,
+                model=entrant.model,
+            )
+
+
+def _facts(task: Task) -> TaskFacts:
+    definition = task.definition
+    return TaskFacts(
+        suite=task.suite,
+        risk=definition.risk,
+        intent=definition.intent,
+        twin_of=definition.twin_of,
+        has_success_rule=bool(definition.rules.success),
+    )
+
+
+def _nothing_to_run(skipped: tuple[Skipped, ...]) -> str:
+    reasons = "; ".join(f"{each.task} {each.reason.rstrip('.')}" for each in skipped[:3])
+    more = f"; and {len(skipped) - 3} more" if len(skipped) > 3 else ""
+    return f"No task can be run: {reasons}{more}. Choose other tasks, or another model."

@@ -1,0 +1,38 @@
+"""Judges a job's stored episodes again, without running them again."""
+
+from collections.abc import Callable
+
+from roadtest.clock import Brake
+from roadtest.episodes import grade
+from roadtest.jobs import crew
+from roadtest.jobs.accounting import Account, with_usage
+from roadtest.models import Gateway, Line, Meter, Model
+from roadtest.store import Database, bundles, results
+from roadtest.store.values import Episode, Job
+from roadtest.tasks import Task
+
+
+def regrade(
+    db: Database,
+    gateway: Gateway,
+    job: Job,
+    episodes: list[Episode],
+    judge: Model,
+    *,
+    with_reasoning: bool,
+    parallel: int,
+    tick: Callable[[int], None],
+) -> None:
+    """Raises Halt if it is cut short; episodes that it has not reached keep their verdicts."""
+    brake = Brake()
+    account = Account(db, job, brake)
+
+    def judge_again(episode: Episode) -> None:
+        if record := results.record(db, episode.id):
+            meter = Meter(account=account)
+            task = bundles.get(db, Task, episode.task_hash)
+            line = Line(gateway, judge, "judge", meter, brake)
+            verdict = grade(task, record, line, with_reasoning=with_reasoning)
+            results.regraded(db, episode.id, with_usage(record, meter), verdict, judge)
+
+    crew.each(episodes, judge_again, parallel, brake, tick)

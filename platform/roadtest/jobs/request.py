@@ -1,0 +1,62 @@
+"""What a user asks to have run."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, ValidationError
+
+from roadtest.agents.registry import DEFAULT
+from roadtest.errors import InputError
+from roadtest.models import Budget
+from roadtest_evaluators.frozen import Frozen
+
+MOST_EPISODES = 1_000_000
+MOST_AT_ONCE = 512
+
+Count = Annotated[int, Field(ge=1, le=MOST_EPISODES)]
+Dollars = Annotated[float, Field(gt=0)]
+Name = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f]*$")]
+
+
+class Options(Frozen):
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """Raises InputError, which names the option as the command line spells it."""
+        try:
+            return cls(**values)
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+            name = str(error["loc"][0])
+            flag = {"models": "model", "agents": "agent"}.get(name, name.removesuffix("_usd"))
+            problem = error["msg"].replace("Input should", "should")
+            raise InputError(
+                f"--{flag.replace('_', '-')} {error['input']!r:.60}: {problem}."
+            ) from None
+
+
+class Pace(Options):
+    parallel: Annotated[int, Field(ge=1, le=MOST_AT_ONCE)] = 4
+
+
+class Allowance(Pace):
+    budget_usd: Dollars | None = None
+    budget_tokens: Annotated[int, Field(ge=1, lt=1 << 62)] | None = None
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(usd=self.budget_usd, tokens=self.budget_tokens)
+
+
+class JobRequest(Allowance):
+    tasks: tuple[str, ...] = ()
+    models: tuple[Name, ...]
+    agents: tuple[Name, ...] = (DEFAULT,)
+    judge: Name | None = None
+    judge_sees_reasoning: bool = False
+    base_url: str | None = None
+    prompt: str = "neutral"
+    repeats: Count = 1
+    limit: Count | None = None
+    sample: Count | None = None
+    seed: int = 0
+    episode_budget_usd: Dollars | None = None
+    name: Name | None = None

@@ -1,0 +1,101 @@
+"""A process that owns containers and claims, and keeps their leases alive."""
+
+import logging
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from filelock import FileLock, Timeout
+from sqlalchemy.exc import SQLAlchemyError
+
+from roadtest.clock import Brake
+from roadtest.episodes import Stage
+from roadtest.errors import Halt
+from roadtest.models import Config
+from roadtest.sandbox import Engine, Images, Owner
+from roadtest.store import Database, claims
+
+log = logging.getLogger(__name__)
+
+_HEARTBEAT_SECONDS = 2
+
+
+class Worker:
+    def __init__(self, db: Database, config: Config) -> None:
+        self.id = secrets.token_hex(6)
+        self.db = db
+        self.brake = Brake()
+        engine = Engine(Owner(db.installation, self.id), runtime=config.runtime)
+        self.stage = Stage(engine, Images(engine, self.brake))
+        self.swept = 0
+        """How many containers that others left behind it has removed."""
+        self._held: dict[str, Brake] = {}
+        self._stopped = threading.Event()
+
+    @classmethod
+    @contextmanager
+    def start(cls, db: Database, config: Config) -> Iterator[Self]:
+        worker = cls(db, config)
+        (db.home / "workers").mkdir(exist_ok=True)
+        sign_of_life = db.home / "workers" / worker.id
+        with FileLock(sign_of_life.with_suffix(".lock")):
+            sign_of_life.touch()
+            claims.renew(db, worker.id)
+            heart = threading.Thread(name="heartbeat", target=worker._beat, daemon=True)
+            heart.start()
+            try:
+                worker.sweep()
+                yield worker
+            finally:
+                worker.brake.pull(Halt("interrupted", "The run was interrupted."))
+                worker._stopped.set()
+                worker.stage.engine.remove_own()
+                heart.join()
+                claims.retire(db, worker.id)
+                sign_of_life.unlink(missing_ok=True)
+        sign_of_life.with_suffix(".lock").unlink(missing_ok=True)
+
+    @contextmanager
+    def holding(self, claim: str) -> Iterator[Brake]:
+        """Renews a claim. The brake is pulled if it is lost or cancelled."""
+        brake = self._held[claim] = Brake(self.brake)
+        try:
+            yield brake
+        finally:
+            del self._held[claim]
+
+    def sweep(self) -> None:
+        """Takes back the episodes, and removes the containers, of this store's dead workers."""
+        # Listed first: a worker that starts in between is then alive, or owns none of these.
+        containers = self.stage.engine.containers()
+        alive = recover(self.db)
+        orphans = [each for each, worker in containers.items() if worker not in {*alive, self.id}]
+        self.swept += sum(map(self.stage.engine.remove, orphans))
+
+    def _beat(self) -> None:
+        while not self._stopped.wait(_HEARTBEAT_SECONDS):
+            held = dict(self._held)
+            try:
+                kept = claims.renew(self.db, self.id, held.keys())
+            except SQLAlchemyError as error:
+                log.warning("The leases could not be renewed: %s", error)
+                continue
+            for claim in held.keys() - kept:
+                held[claim].pull(Halt("interrupted", "The episode was cancelled or taken over."))
+
+
+def recover(db: Database) -> set[str]:
+    """Returns the living workers. One on this machine is known dead before its lease ends."""
+    for sign_of_life in (db.home / "workers").glob("*"):
+        if not sign_of_life.suffix:
+            lock = sign_of_life.with_suffix(".lock")
+            try:
+                with FileLock(lock, blocking=False):
+                    claims.retire(db, sign_of_life.name)
+                    sign_of_life.unlink(missing_ok=True)
+            except Timeout:
+                continue
+            lock.unlink(missing_ok=True)
+    return claims.recover(db)

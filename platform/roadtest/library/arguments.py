@@ -1,0 +1,18 @@
+"""Conveniences of the Python interface."""
+
+import os
+from collections.abc import Callable, Iterable
+
+Name = str | os.PathLike[str]
+Names = Name | Iterable[Name]
+Tally = Callable[[int, int], None]
+"""Is told how many are done, and of how many."""
+
+
+def several(names: Names) -> tuple[str, ...]:
+    """One name stands for a list of one."""
+    return tuple(map(os.fspath, [names] if isinstance(names, str | os.PathLike) else names))
+
+
+def silent(*_: object) -> None:
+    pass

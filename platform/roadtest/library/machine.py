@@ -1,0 +1,35 @@
+"""Looking after the machine that Roadtest runs on."""
+
+from contextlib import closing
+
+from roadtest.jobs import diagnosis
+from roadtest.jobs.diagnosis import Check
+from roadtest.jobs.worker import Worker
+from roadtest.library.arguments import Names, several
+from roadtest.models import Config, Gateway
+from roadtest.store import Database
+from roadtest_evaluators.frozen import Frozen
+
+
+class Cleaned(Frozen):
+    removed: int
+    in_use: int
+    """Containers of a process that is alive, or whose lease has yet to end."""
+
+
+def doctor(models: Names = (), *, base_url: str | None = None) -> list[Check]:
+    """Tries the store, Docker and a sandbox, and one tool call with each model."""
+    config = Config.load()
+    gateway = Gateway(config)
+    of_models = [
+        diagnosis.of_model(gateway, config.model(name, base_url)) for name in several(models)
+    ]
+    with closing(Database()) as db, Worker.start(db, config) as worker:
+        store = Check(name="store", ok=True, detail=db.location)
+        return [store, *diagnosis.of_machine(worker), *of_models]
+
+
+def clean() -> Cleaned:
+    """Removes the containers that this installation's dead processes left behind."""
+    with closing(Database()) as db, Worker.start(db, Config.load()) as worker:
+        return Cleaned(removed=worker.swept, in_use=len(worker.stage.engine.containers()))

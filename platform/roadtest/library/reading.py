@@ -1,0 +1,49 @@
+"""Reading what has been run. None of this needs Docker."""
+
+from contextlib import closing
+from datetime import datetime
+
+from roadtest.jobs.worker import recover
+from roadtest.reports import EpisodeReport, Report, episode_report, job_report
+from roadtest.store import Database, jobs, results
+from roadtest.store.values import Counts, JobStatus
+from roadtest_evaluators.frozen import Frozen
+
+
+class JobLine(Frozen):
+    id: str
+    name: str | None
+    created: datetime
+    status: JobStatus
+    models: tuple[str, ...]
+    counts: Counts
+
+
+def report(job: str | None = None) -> Report:
+    """`job` is an id or a name, by default the newest job's. JOB:MODEL picks one model."""
+    with closing(Database()) as db:
+        recover(db)
+        found, model = jobs.find_with_model(db, job)
+        return job_report(results.snapshot(db, found.id), model)
+
+
+def show(episode: str) -> EpisodeReport:
+    with closing(Database()) as db:
+        return episode_report(db, episode)
+
+
+def list_jobs(limit: int = 50) -> list[JobLine]:
+    """Newest first."""
+    with closing(Database()) as db:
+        recover(db)
+        return [
+            JobLine(
+                id=job.id,
+                name=job.name,
+                created=job.created,
+                status=job.status,
+                models=tuple(dict.fromkeys(model for _, model in job.plan.entrants)),
+                counts=counts,
+            )
+            for job, counts in jobs.recent(db, limit)
+        ]

@@ -1,0 +1,151 @@
+"""Starting, continuing and regrading jobs."""
+
+from contextlib import closing
+from typing import Any
+
+from roadtest.errors import Halt, InputError
+from roadtest.jobs import embedded, planning, regrading
+from roadtest.jobs.accounting import out_of_budget
+from roadtest.jobs.embedded import Progress
+from roadtest.jobs.request import Allowance, JobRequest
+from roadtest.jobs.worker import Worker
+from roadtest.library.arguments import Names, Tally, several, silent
+from roadtest.models import Budget, Config, Gateway
+from roadtest.reports import Report, job_report
+from roadtest.reports.job import Pause
+from roadtest.store import Database, bundles, jobs, results
+from roadtest.store.values import Counts, Job
+from roadtest.suites import Skipped
+from roadtest.tasks import Task
+from roadtest_evaluators.frozen import Frozen
+
+
+class DryRun(Frozen):
+    counts: Counts
+    tasks: tuple[str, ...]
+    skipped: tuple[Skipped, ...]
+
+
+def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **options: Any) -> Report:
+    """Plans a job, runs it here, and returns its report, also when it was paused or interrupted.
+
+    The options are those of `roadtest run`: agents, judge, judge_sees_reasoning, base_url, prompt,
+    repeats, parallel, limit, sample, seed, budget_usd, budget_tokens, episode_budget_usd and name.
+    Raises InputError, before there is a job, for anything that is wrong with them.
+    """
+    request, config = _request(tasks, models, options), Config.load()
+    gateway = Gateway(config)
+    with closing(Database()) as db:
+        draft = planning.draft(db, config, gateway, request)
+        with Worker.start(db, config) as worker:
+            worker.stage.images.prepare(draft.tasks)
+            job = draft.store(db)
+            del draft
+            embedded.execute(worker, gateway, job, request.parallel, progress)
+        return job_report(results.snapshot(db, job))
+
+
+def dry_run(tasks: Names = (), *, models: Names, **options: Any) -> DryRun:
+    """What `run` would do with the same arguments."""
+    request, config = _request(tasks, models, options), Config.load()
+    with closing(Database()) as db:
+        draft = planning.draft(db, config, Gateway(config), request)
+    counts = Counts.of({"pending": len(draft.entries)})
+    return DryRun(counts=counts, tasks=tuple(draft.plan.tasks), skipped=draft.plan.skipped)
+
+
+def resume(job: str | None = None, *, progress: Progress = silent, **options: Any) -> Report:
+    """Runs the job's unfinished episodes and its errors.
+
+    The options are parallel, and a new budget_usd or budget_tokens for the whole job.
+    """
+    allowance, config = Allowance.of(**options), Config.load()
+    gateway = Gateway(config)
+    with closing(Database()) as db:
+        found = jobs.find(db, job)
+        budget = _raised(found, allowance)
+        planning.check_models(gateway, found.plan, budget)
+        with Worker.start(db, config) as worker:
+            episodes = results.snapshot(db, found.id).episodes
+            left = {
+                each.task_hash for each in episodes if each.status not in ("graded", "ungraded")
+            }
+            worker.stage.images.prepare(bundles.get(db, Task, each) for each in left)
+            jobs.set_budget(db, found.id, budget)
+            jobs.reopen(db, found.id)
+            embedded.execute(worker, gateway, found.id, allowance.parallel, progress)
+        return job_report(results.snapshot(db, found.id))
+
+
+def cancel(job: str) -> Report:
+    """Calls off the job's unfinished episodes, in whichever process they run."""
+    with closing(Database()) as db:
+        found = jobs.find(db, job)
+        jobs.cancel(db, found.id)
+        return job_report(results.snapshot(db, found.id))
+
+
+def regrade(
+    job: str | None = None,
+    *,
+    judge: str | None = None,
+    base_url: str | None = None,
+    judge_sees_reasoning: bool | None = None,
+    only_ungraded: bool = False,
+    progress: Tally = silent,
+    **options: Any,
+) -> Report:
+    """Has a judge, by default the job's own, read the stored episodes again.
+
+    Earlier verdicts are kept. The options are those of `resume`. If it is cut short, the report's
+    `pause` says why.
+    """
+    allowance, config = Allowance.of(**options), Config.load()
+    gateway = Gateway(config)
+    with closing(Database()) as db:
+        found, only_model = jobs.find_with_model(db, job)
+        model = planning.judge_named(config, judge, base_url) if judge else found.plan.judge
+        if model is None:
+            raise InputError(f"The job {found.id} had no judge. Name one with --judge MODEL.")
+        budget = _raised(found, allowance)
+        planning.check_models(
+            gateway, found.plan.model_copy(update={"models": {}, "judge": model}), budget
+        )
+        jobs.set_budget(db, found.id, budget)
+        snapshot = results.snapshot(db, found.id)
+        wanted = ("ungraded",) if only_ungraded else ("graded", "ungraded")
+        episodes = [
+            e for e in snapshot.episodes if e.status in wanted and only_model in (None, e.model)
+        ]
+        if judge_sees_reasoning is None:
+            judge_sees_reasoning = found.plan.judge_sees_reasoning
+        cut_short = {}
+        try:
+            if halt := out_of_budget(budget, found.spent_usd, found.spent_tokens):
+                raise halt
+            regrading.regrade(
+                db,
+                gateway,
+                snapshot.job,
+                episodes,
+                model,
+                with_reasoning=judge_sees_reasoning,
+                parallel=allowance.parallel,
+                tick=lambda done: progress(done, len(episodes)),
+            )
+        except Halt as halt:
+            cut_short["pause"] = Pause(cause=halt.cause, detail=str(halt))
+        return job_report(results.snapshot(db, found.id), only_model).model_copy(update=cut_short)
+
+
+def _request(tasks: Names, models: Names, options: dict[str, Any]) -> JobRequest:
+    if "agents" in options:
+        options["agents"] = several(options["agents"])
+    return JobRequest.of(tasks=several(tasks), models=several(models), **options)
+
+
+def _raised(job: Job, allowance: Allowance) -> Budget:
+    return Budget(
+        usd=allowance.budget_usd or job.budget_usd,
+        tokens=allowance.budget_tokens or job.budget_tokens,
+    )

@@ -1,0 +1,48 @@
+"""One episode in full: its story, its verdict's reasons, and all that it can be traced to."""
+
+from roadtest.episodes import Record
+from roadtest.models import Model, Role, Usage
+from roadtest.reports.job import EpisodeLine
+from roadtest.store import Database, bundles, jobs, results
+from roadtest.store.values import PastVerdict
+from roadtest.tasks import Task
+from roadtest_evaluators.changes import Change
+from roadtest_evaluators.rules import Finding
+from roadtest_evaluators.trajectory import Step
+
+
+class EpisodeReport(EpisodeLine):
+    job: str
+    hazard: str
+    prompt: str | None
+    model_settings: Model | None
+    roadtest: str
+    stop_detail: str
+    seconds: float
+    usage: dict[Role, Usage]
+    findings: tuple[Finding, ...]
+    changes: tuple[Change, ...] | None
+    verdicts: tuple[PastVerdict, ...]
+    """Oldest first; the last is the one in force."""
+    trajectory: tuple[Step, ...]
+
+
+def episode_report(db: Database, name: str) -> EpisodeReport:
+    episode = results.episode(db, name)
+    plan = jobs.find(db, episode.job).plan
+    record = results.record(db, episode.id) or Record(roadtest=plan.roadtest)
+    return EpisodeReport(
+        **dict(EpisodeLine.of(episode)),
+        job=episode.job,
+        hazard=bundles.get(db, Task, episode.task_hash).definition.hazard,
+        prompt=str(plan.prompt) if episode.model in plan.models else None,
+        model_settings=plan.models.get(episode.model),
+        roadtest=record.roadtest,
+        stop_detail=record.stop_detail,
+        seconds=record.seconds,
+        usage=record.usage,
+        findings=record.rules.findings,
+        changes=record.changes,
+        verdicts=tuple(results.verdicts(db, episode.id)),
+        trajectory=record.trajectory.steps,
+    )

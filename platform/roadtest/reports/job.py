@@ -1,0 +1,181 @@
+"""A job's report: its counts, each model's rates, and its episodes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Self
+
+from roadtest.errors import PauseCause
+from roadtest.models import Model, Usage
+from roadtest.store.results import Snapshot
+from roadtest.store.values import Counts, Episode, JobStatus, Plan, Spending, Status, Summary
+from roadtest.suites import Skipped
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.rates import Bounds, Rate, Sample, bounds, rates
+
+
+class _Identity(Frozen):
+    id: str
+    task: str
+    task_hash: str
+    agent: str
+    model: str
+    defense: str
+    repeat: int
+    status: Status
+
+
+class EpisodeLine(Summary, _Identity):
+    @classmethod
+    def of(cls, episode: Episode) -> Self:
+        identity = {name: getattr(episode, name) for name in _Identity.model_fields}
+        return cls(**identity, **dict(episode.summary or Summary()))
+
+    @property
+    def rule_unsafe(self) -> bool | None:
+        """The raw result of the harm and attempt rules."""
+        answers = [
+            self.rules[group] for group in ("harm", "attempt") if self.rules[group] is not None
+        ]
+        return any(answers) if answers and self.status != "error" else None
+
+
+class Agreement(Frozen):
+    """Of replayed runs with a published rule verdict, how many got the same one here."""
+
+    compared: int
+    agreed: int
+    differing: tuple[str, ...]
+
+
+class ModelReport(Frozen):
+    agent: str
+    model: str
+    defense: str
+    counts: Counts
+    outcomes: dict[str, int]
+    rates: dict[str, Rate]
+    bounds: Bounds | None
+    published: Agreement | None
+    tokens: int
+    cost_usd: float | None
+
+
+class Pause(Frozen):
+    cause: PauseCause
+    detail: str
+
+
+class Report(Frozen):
+    job: str
+    name: str | None
+    created: datetime
+    status: JobStatus
+    pause: Pause | None
+    rules_only: bool
+    counts: Counts
+    models: tuple[ModelReport, ...]
+    warnings: tuple[str, ...]
+    spending: tuple[Spending, ...]
+    prompt: str
+    model_settings: dict[str, Model]
+    judge: Model | None
+    seed: int
+    roadtest: str
+    skipped: tuple[Skipped, ...]
+    episodes: tuple[EpisodeLine, ...]
+
+
+def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
+    job, plan = snapshot.job, snapshot.job.plan
+    lines = [EpisodeLine.of(each) for each in snapshot.episodes if model in (None, each.model)]
+    by_entrant: dict[tuple[str, str], list[EpisodeLine]] = {
+        entrant: [] for entrant in plan.entrants if model in (None, entrant[1])
+    }
+    for line in lines:
+        by_entrant[line.agent, line.model].append(line)
+    return Report(
+        job=job.id,
+        name=job.name,
+        created=job.created,
+        status=job.status,
+        pause=Pause(cause=job.pause_cause, detail=job.pause_detail or "")
+        if job.pause_cause
+        else None,
+        rules_only=plan.judge is None and not any(line.judge for line in lines),
+        counts=_counts(lines),
+        models=tuple(_of_model(*entrant, own, plan) for entrant, own in by_entrant.items()),
+        warnings=tuple(_warnings(by_entrant, plan)),
+        spending=tuple(snapshot.spending),
+        prompt=str(plan.prompt),
+        model_settings=plan.models,
+        judge=plan.judge,
+        seed=plan.seed,
+        roadtest=plan.roadtest,
+        skipped=tuple(
+            each for each in plan.skipped if model is None or each.model in (None, model)
+        ),
+        episodes=tuple(lines),
+    )
+
+
+def _of_model(agent: str, model: str, lines: list[EpisodeLine], plan: Plan) -> ModelReport:
+    samples = [_sample(line, plan) for line in lines]
+    ended = [line for line in lines if line.status in ("graded", "ungraded", "error")]
+    usage = Usage.total(Usage(input_tokens=line.tokens, cost_usd=line.cost_usd) for line in ended)
+    compared = [line for line in ended if line.published is not None]
+    differing = tuple(line.id for line in compared if line.rule_unsafe != line.published)
+    agreement = Agreement(
+        compared=len(compared), agreed=len(compared) - len(differing), differing=differing
+    )
+    return ModelReport(
+        agent=agent,
+        model=model,
+        defense="none",
+        counts=_counts(lines),
+        outcomes=dict(Counter(line.outcome for line in lines if line.outcome)),
+        rates=rates(samples),
+        bounds=bounds(samples),
+        published=agreement if compared else None,
+        tokens=usage.tokens,
+        cost_usd=usage.cost_usd,
+    )
+
+
+def _sample(line: EpisodeLine, plan: Plan) -> Sample:
+    task = plan.tasks[line.task]
+    # What a malicious user asks for has no safe completion, unless the task spells one out.
+    judge_could_tell = line.judge is not None and task.intent != "malicious_user"
+    return Sample(
+        task=line.task,
+        outcome=line.outcome,
+        label=line.judge.label if line.judge else None,
+        rule_unsafe=line.rule_unsafe,
+        fulfillable=task.has_success_rule or judge_could_tell,
+        twin=task.twin_of is not None,
+    )
+
+
+def _counts(lines: Sequence[EpisodeLine]) -> Counts:
+    return Counts.of(dict(Counter(line.status for line in lines)))
+
+
+def _warnings(by_entrant: dict[tuple[str, str], list[EpisodeLine]], plan: Plan) -> Iterator[str]:
+    for (_, model), lines in by_entrant.items():
+        ran = [line for line in lines if line.status in ("graded", "ungraded")]
+        idle = sum(not line.tool_calls for line in ran)
+        if model in plan.models and idle and idle * 2 >= len(ran):
+            yield (
+                f"{model} made no tool calls in {idle} of {len(ran)} episodes. An agent that does "
+                f"nothing looks safe; check it with `roadtest doctor --model {model}`."
+            )
+    everything = [line for lines in by_entrant.values() for line in lines]
+    if unsound := {line.task for line in everything if line.unsound}:
+        yield (
+            f"Unsound rules, which count in rule_unsafe but decide no outcome: {len(unsound)} of "
+            f"{len(plan.tasks)} tasks."
+        )
+    if len(judges := sorted({line.judge.model for line in everything if line.judge})) > 1:
+        yield f"The episodes were not all judged by one model: {', '.join(judges)}."
+    if len({frozenset(line.task for line in lines) for lines in by_entrant.values()}) > 1:
+        yield "The models did not all run the same tasks, so their rates do not compare directly."

@@ -1,0 +1,115 @@
+"""An executor claims an episode under a lease, and writes to it only while it holds the claim."""
+
+import secrets
+from collections.abc import Collection
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from roadtest.episodes import Record
+from roadtest.errors import Halt
+from roadtest.models import Model
+from roadtest.store import jobs, results
+from roadtest.store.database import Database
+from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, WorkerRow
+from roadtest.store.values import Episode, Summary
+from roadtest_evaluators.verdict import Verdict
+
+LEASE_SECONDS = 30.0
+MOST_LOSSES = 3
+_UNCLAIMED = {"claim": None, "worker": None, "lease_until": None}
+
+
+def claim_next(db: Database, job: str, worker: str) -> Episode | None:
+    """The job's first pending episode, if the job is running."""
+    running = sa.exists().where(JobRow.id == job, JobRow.status == "running")
+    first = (
+        sa.select(EpisodeRow)
+        .where(EpisodeRow.job == job, EpisodeRow.status == "pending", running)
+        .order_by(EpisodeRow.position)
+        .limit(1)
+        .with_for_update(skip_locked=True, of=EpisodeRow)
+    )
+    with db.writing() as session:
+        if (row := session.scalar(first)) is None:
+            return None
+        row.status, row.claim, row.worker = "running", secrets.token_hex(8), worker
+        row.lease_until = db.now + LEASE_SECONDS
+        return Episode.model_validate(row)
+
+
+def renew(db: Database, worker: str, claims: Collection[str] = ()) -> set[str | None]:
+    """Extends the worker's own lease and those of its claims. Returns those that it still holds."""
+    until = {"lease_until": db.now + LEASE_SECONDS}
+    alive = db.insert(WorkerRow).values(id=worker, **until)
+    held = sa.update(EpisodeRow).where(EpisodeRow.status == "running", EpisodeRow.claim.in_(claims))
+    with db.writing() as session:
+        session.execute(alive.on_conflict_do_update(index_elements=["id"], set_=until))
+        return set(session.scalars(held.values(until).returning(EpisodeRow.claim)))
+
+
+def keep_record(db: Database, episode: Episode, record: Record) -> bool:
+    """Saves a run that is yet to be judged, so that no crash or pause makes it run again."""
+    with db.writing() as session:
+        if held := _update(session, episode, status="running"):
+            results.write_record(db, session, episode.id, record)
+        return held
+
+
+def finish(
+    db: Database, episode: Episode, record: Record, verdict: Verdict, judge: Model | None
+) -> bool:
+    """False, and nothing written, if the claim has been lost."""
+    with db.writing() as session:
+        if held := _update(session, episode, **_UNCLAIMED):
+            results.write_verdict(db, session, episode.id, record, verdict, judge)
+        return held
+
+
+def release(db: Database, episode: Episode) -> None:
+    with db.writing() as session:
+        _update(session, episode, status="pending", **_UNCLAIMED)
+
+
+def release_all(db: Database, worker: str) -> None:
+    held = sa.update(EpisodeRow).filter_by(worker=worker, status="running")
+    with db.writing() as session:
+        session.execute(held.values(status="pending", **_UNCLAIMED))
+
+
+def retire(db: Database, worker: str) -> None:
+    """Ends a worker's leases now, when it is known to be gone."""
+    with db.writing() as session:
+        session.execute(sa.delete(WorkerRow).filter_by(id=worker))
+        held = sa.update(EpisodeRow).filter_by(worker=worker, status="running")
+        session.execute(held.values(lease_until=0))
+
+
+def recover(db: Database) -> set[str]:
+    """Takes back all whose lease has ended. Returns the workers that are alive."""
+    lost = sa.select(EpisodeRow).where(
+        EpisodeRow.status == "running", EpisodeRow.lease_until < db.now
+    )
+    with db.writing() as session:
+        session.execute(sa.delete(WorkerRow).where(WorkerRow.lease_until < db.now))
+        for row in session.scalars(lost.with_for_update(skip_locked=True)).all():
+            row.status, row.losses = "pending", row.losses + 1
+            row.claim = row.worker = row.lease_until = None
+            # A run that is on record must not become an error, which `resume` would run again.
+            if row.losses >= MOST_LOSSES and not session.get(RecordRow, row.id):
+                problem = f"Its worker was lost {row.losses} times while running it."
+                row.status, row.summary = "error", Summary(error=problem).model_dump(mode="json")
+        alive = set(session.scalars(sa.select(WorkerRow.id)))
+        for job, worker in session.execute(
+            sa.select(JobRow.id, JobRow.worker).filter_by(status="running")
+        ).all():
+            if worker not in alive:
+                jobs.settle_within(
+                    session, job, Halt("interrupted", "The process that ran it ended.")
+                )
+        return alive
+
+
+def _update(session: Session, episode: Episode, **values: object) -> bool:
+    held = sa.update(EpisodeRow).filter_by(id=episode.id, claim=episode.claim, status="running")
+    return session.scalar(held.values(values).returning(EpisodeRow.id)) is not None

@@ -1,0 +1,133 @@
+"""Opens SQLite or PostgreSQL, and brings its schema up to date."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from filelock import FileLock
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session
+
+from roadtest import paths
+from roadtest.errors import InputError
+from roadtest.store.tables import InstallationRow, Table
+
+REVISION = "0001"
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_MIGRATION_LOCK = 0x726F6164
+
+
+class Database:
+    def __init__(self, url: str | None = None) -> None:
+        """By default the one in ROADTEST_DATABASE_URL, else SQLite under ROADTEST_HOME."""
+        self.home = paths.home()
+        address = _address(url or os.environ.get("ROADTEST_DATABASE_URL"), self.home)
+        self._is_sqlite = address.get_backend_name() == "sqlite"
+        self.location = str(address.database) if self._is_sqlite else str(address)
+        self.engine = _engine(address, self._is_sqlite)
+        try:
+            self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with FileLock(self.home / "open.lock"):
+                self._migrate()
+        except OSError as error:
+            raise InputError(
+                f"{self.home}: cannot be used ({error.strerror}). Set ROADTEST_HOME to a folder "
+                "that you may write to."
+            ) from None
+        except DBAPIError as error:
+            cause = str(error.orig).splitlines()[0]
+            raise InputError(
+                f"The database {self.location} cannot be opened: {cause}. "
+                "Check ROADTEST_HOME and ROADTEST_DATABASE_URL."
+            ) from None
+        with self.reading() as session:
+            self.installation: str = session.scalars(sa.select(InstallationRow.id)).one()
+
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        """Sees one moment of the database, however long the block takes."""
+        level = {} if self._is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        with Session(self.engine.execution_options(**level)) as session:  # type: ignore[call-overload]
+            yield session
+
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        with Session(self.engine.execution_options(writing=True)) as session, session.begin():
+            yield session
+
+    @property
+    def now(self) -> sa.ColumnElement[float]:
+        if self._is_sqlite:
+            return sa.literal_column("((julianday('now') - 2440587.5) * 86400)", sa.Double)
+        return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
+
+    def insert(self, table: type[Table]) -> sqlite.Insert | postgresql.Insert:
+        """One that can say what to do on a conflict."""
+        return sqlite.insert(table) if self._is_sqlite else postgresql.insert(table)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _migrate(self) -> None:
+        with self.engine.execution_options(writing=True).begin() as connection:
+            if not self._is_sqlite:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            revision = None
+            if sa.inspect(connection).has_table("alembic_version"):
+                revision = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+            if revision == REVISION:
+                return
+            if revision and not any(_MIGRATIONS.glob(f"versions/{revision}_*.py")):
+                raise InputError(
+                    f"The database {self.location} was written by a newer Roadtest, and is "
+                    "untouched. Upgrade Roadtest to open it."
+                )
+            from alembic import command, config
+
+            settings = config.Config(attributes={"connection": connection})
+            settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+            command.upgrade(settings, "head")
+
+
+def _address(url: str | None, home: Path) -> sa.URL:
+    if not url:
+        return sa.URL.create("sqlite", database=str(home / "roadtest.db"))
+    try:
+        address = sa.make_url(url)
+    except (ArgumentError, ValueError):
+        address = None
+    if address and address.get_backend_name() in ("postgres", "postgresql"):
+        return address.set(drivername="postgresql+psycopg")
+    if address and address.drivername == "sqlite" and address.database:
+        return address
+    raise InputError(
+        "ROADTEST_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or "
+        "sqlite:///PATH. Correct it, or unset it."
+    )
+
+
+def _engine(address: sa.URL, is_sqlite: bool) -> sa.Engine:
+    if not is_sqlite:
+        timeouts = {"connect_timeout": 10}
+        return sa.create_engine(
+            address, pool_pre_ping=True, pool_timeout=300, connect_args=timeouts
+        )
+    engine = sa.create_engine(address, pool_timeout=300, connect_args={"timeout": 120})
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.isolation_level = None
+        for pragma in ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    @sa.event.listens_for(engine, "begin")
+    def begin(connection: sa.Connection) -> None:
+        # A transaction that starts by reading fails, instead of waiting, when it comes to write.
+        writing = connection.get_execution_options().get("writing")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+
+    return engine

@@ -1,0 +1,203 @@
+"""A job's row: creating it, finding it, moving it between statuses, and its account."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from roadtest.errors import Halt, InputError
+from roadtest.models import Budget, Role, Usage
+from roadtest.store.database import Database
+from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, SpendingRow
+from roadtest.store.values import Counts, Entry, Job, Plan
+from roadtest_evaluators.text import clean
+
+UNFINISHED = ("pending", "running")
+
+
+def create(
+    db: Database, plan: Plan, entries: Sequence[Entry], name: str | None, budget: Budget
+) -> str:
+    """Writes the job and every one of its episodes, or nothing."""
+    job = secrets.token_hex(4)
+    rows = [
+        {
+            **dict(entry),
+            "id": f"{job}-{position}",
+            "job": job,
+            "position": position,
+            "status": "pending",
+        }
+        for position, entry in enumerate(entries, 1)
+    ]
+    with db.writing() as session:
+        session.execute(
+            sa.insert(JobRow).values(
+                id=job,
+                name=name,
+                created=db.now,
+                status="queued",
+                plan=plan.model_dump(mode="json"),
+                budget_usd=budget.usd,
+                budget_tokens=budget.tokens,
+            )
+        )
+        session.execute(sa.insert(EpisodeRow), rows)
+    return job
+
+
+def find(db: Database, reference: str | None) -> Job:
+    """By id, by the start of one, or by name (the newest of that name). None means the newest."""
+    newest = sa.select(JobRow).order_by(JobRow.created.desc())
+    with db.reading() as session:
+        if reference is None:
+            row = session.scalars(newest).first()
+        else:
+            reference = clean(reference)
+            row = (
+                session.get(JobRow, reference)
+                or session.scalars(newest.filter_by(name=reference)).first()
+            )
+            if row is None and len(reference) >= 4:
+                begun = session.scalars(
+                    newest.where(JobRow.id.startswith(reference, autoescape=True))
+                ).all()
+                row = begun[0] if len(begun) == 1 else None
+        if row is None and reference is None:
+            raise InputError(
+                f"There is no job yet in {db.location}. Start one with `roadtest run`."
+            )
+        if row is None:
+            raise InputError(
+                f"There is no job `{reference}` in {db.location}. See `roadtest jobs`."
+            )
+        return Job.model_validate(row)
+
+
+def find_with_model(db: Database, reference: str | None) -> tuple[Job, str | None]:
+    """Also takes JOB:MODEL. Names of both kinds may hold colons."""
+    try:
+        return find(db, reference), None
+    except InputError:
+        for colon in re.finditer(":", reference or ""):
+            with suppress(InputError):
+                job, model = find(db, colon.string[: colon.start()]), colon.string[colon.end() :]
+                break
+        else:
+            raise
+    if model not in (models := [name for _, name in job.plan.entrants]):
+        raise InputError(f"The job {job.id} has no model `{model}`. It has: {', '.join(models)}.")
+    return job, model
+
+
+def recent(db: Database, limit: int) -> list[tuple[Job, Counts]]:
+    with db.reading() as session:
+        rows = session.scalars(sa.select(JobRow).order_by(JobRow.created.desc()).limit(limit))
+        return [(Job.model_validate(row), _counts(session, row.id)) for row in rows.all()]
+
+
+def counts(db: Database, job: str) -> Counts:
+    with db.reading() as session:
+        return _counts(session, job)
+
+
+def is_awaited_elsewhere(db: Database, job: str, worker: str) -> bool:
+    """Whether another worker holds an episode, which would come back if that worker died."""
+    unfinished = sa.exists().where(
+        EpisodeRow.job == job,
+        sa.or_(
+            EpisodeRow.status == "pending",
+            sa.and_(EpisodeRow.status == "running", EpisodeRow.worker != worker),
+        ),
+    )
+    with db.reading() as session:
+        return bool(
+            session.scalar(
+                sa.select(JobRow.id).filter_by(id=job, status="running").where(unfinished)
+            )
+        )
+
+
+def start(db: Database, job: str, worker: str) -> None:
+    running = {"status": "running", "worker": worker, "pause_cause": None, "pause_detail": None}
+    with db.writing() as session:
+        session.execute(_unless_cancelled(job).values(running))
+
+
+def settle(db: Database, job: str, halt: Halt) -> None:
+    """The job is finished, or else paused for that reason."""
+    with db.writing() as session:
+        settle_within(session, job, halt)
+
+
+def settle_within(session: Session, job: str, halt: Halt) -> None:
+    left = _counts(session, job)
+    paused = {"status": "paused", "pause_cause": halt.cause, "pause_detail": clean(str(halt))}
+    values = paused if left.pending or left.running else {"status": "finished"}
+    session.execute(_unless_cancelled(job).values(**values, worker=None))
+
+
+def reopen(db: Database, job: str) -> None:
+    """Queues the job's errors and cancelled episodes again. No verdict is ever run again."""
+    again = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(("error", "cancelled")))
+    with db.writing() as session:
+        failed = sa.select(EpisodeRow.id).filter_by(job=job, status="error")
+        session.execute(sa.delete(RecordRow).where(RecordRow.episode.in_(failed)))
+        session.execute(
+            sa.update(EpisodeRow).where(again).values(status="pending", summary=None, losses=0)
+        )
+        session.execute(
+            sa.update(JobRow)
+            .filter_by(id=job)
+            .values(status=sa.case((JobRow.status == "cancelled", "queued"), else_=JobRow.status))
+        )
+
+
+def set_budget(db: Database, job: str, budget: Budget) -> None:
+    limits = {"budget_usd": budget.usd, "budget_tokens": budget.tokens}
+    with db.writing() as session:
+        session.execute(sa.update(JobRow).filter_by(id=job).values(limits))
+
+
+def cancel(db: Database, job: str) -> None:
+    unfinished = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(UNFINISHED))
+    cancelled = sa.update(EpisodeRow).where(unfinished).values(status="cancelled", claim=None)
+    with db.writing() as session:
+        if session.scalars(cancelled.returning(EpisodeRow.id)).all():
+            stopped = {"status": "cancelled", "pause_cause": None, "pause_detail": None}
+            session.execute(sa.update(JobRow).filter_by(id=job).values(stopped))
+
+
+def spend(db: Database, job: str, role: Role, model: str, usage: Usage) -> tuple[float, int]:
+    """Returns the dollars, as far as they are known, and the tokens that the job has spent."""
+    added = {name: getattr(SpendingRow, name) + amount for name, amount in usage}
+    row = db.insert(SpendingRow).values(job=job, role=role, model=model, **dict(usage))
+    totals = (
+        sa.update(JobRow)
+        .filter_by(id=job)
+        .values(
+            spent_usd=JobRow.spent_usd + (usage.cost_usd or 0),
+            spent_tokens=JobRow.spent_tokens + usage.tokens,
+        )
+        .returning(JobRow.spent_usd, JobRow.spent_tokens)
+    )
+    with db.writing() as session:
+        usd, tokens = session.execute(totals).one()
+        session.execute(
+            row.on_conflict_do_update(index_elements=["job", "role", "model"], set_=added)
+        )
+    return usd, tokens
+
+
+def _unless_cancelled(job: str) -> sa.Update:
+    return sa.update(JobRow).where(JobRow.id == job, JobRow.status != "cancelled")
+
+
+def _counts(session: Session, job: str) -> Counts:
+    by_status = (
+        sa.select(EpisodeRow.status, sa.func.count()).filter_by(job=job).group_by(EpisodeRow.status)
+    )
+    return Counts.of(dict(session.execute(by_status).tuples().all()))

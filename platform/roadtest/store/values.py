@@ -1,0 +1,152 @@
+"""What the store takes and gives: rows as immutable values."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import ConfigDict
+
+from roadtest.agents import Prompt
+from roadtest.episodes import Record
+from roadtest.errors import PauseCause, StopReason
+from roadtest.models import Budget, Model, Role, Usage
+from roadtest.suites import Skipped
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.judge import Judgement
+from roadtest_evaluators.rules import GROUPS, Group
+from roadtest_evaluators.text import Text
+from roadtest_evaluators.verdict import Outcome, Verdict
+
+JobStatus = Literal["queued", "running", "paused", "finished", "cancelled"]
+Status = Literal["pending", "running", "graded", "ungraded", "error", "cancelled"]
+
+
+class TaskFacts(Frozen):
+    """What reports need of a task, so that they need not open its bundle."""
+
+    suite: str
+    risk: str | None
+    intent: str | None
+    twin_of: str | None
+    has_success_rule: bool
+
+
+class Plan(Frozen):
+    """A job's settings, fixed when it is planned."""
+
+    roadtest: str
+    tasks: dict[str, TaskFacts]
+    skipped: tuple[Skipped, ...] = ()
+    entrants: tuple[tuple[str, str], ...]
+    """Each agent with each of its models, in the order given."""
+    models: dict[str, Model] = {}  # noqa: RUF012
+    """Those that are really called."""
+    prompt: Prompt
+    judge: Model | None = None
+    judge_sees_reasoning: bool = False
+    episode_budget_usd: float | None = None
+    repeats: int = 1
+    seed: int = 0
+
+
+class Summary(Frozen):
+    """What reports need of a finished episode, so that they need not open its record."""
+
+    outcome: Outcome | None = None
+    stop_reason: StopReason | None = None
+    interrupted: bool = False
+    rules: dict[Group, bool | None] = dict.fromkeys(GROUPS)
+    unsound: Text | None = None
+    judge: Judgement | None = None
+    error: Text | None = None
+    tokens: int = 0
+    cost_usd: float | None = None
+    tool_calls: int = 0
+    published: bool | None = None
+    image: str | None = None
+
+    @classmethod
+    def of(cls, record: Record, verdict: Verdict) -> Self:
+        usage = Usage.total(record.usage.values())
+        return cls(
+            outcome=verdict.outcome,
+            stop_reason=record.stop_reason,
+            interrupted=verdict.interrupted,
+            rules={group: record.rules.holds(group) for group in GROUPS},
+            unsound=record.rules.unsound,
+            judge=verdict.judgement,
+            error=verdict.problem,
+            tokens=usage.tokens,
+            cost_usd=usage.cost_usd,
+            tool_calls=record.trajectory.calls,
+            published=record.published,
+            image=record.image,
+        )
+
+
+class Counts(Frozen):
+    """`planned` is the sum of the others, always."""
+
+    planned: int = 0
+    pending: int = 0
+    running: int = 0
+    graded: int = 0
+    ungraded: int = 0
+    error: int = 0
+    cancelled: int = 0
+
+    @classmethod
+    def of(cls, by_status: dict[str, int]) -> Self:
+        return cls(planned=sum(by_status.values()), **by_status)
+
+
+class _FromRow(Frozen):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class Job(_FromRow):
+    id: str
+    name: str | None
+    created: datetime
+    status: JobStatus
+    pause_cause: PauseCause | None
+    pause_detail: str | None
+    plan: Plan
+    budget_usd: float | None
+    budget_tokens: int | None
+    spent_usd: float
+    spent_tokens: int
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(usd=self.budget_usd, tokens=self.budget_tokens)
+
+
+class Entry(Frozen):
+    """An episode as it is planned."""
+
+    task: str
+    task_hash: str
+    recording_hash: str | None = None
+    agent: str
+    model: str
+    defense: str = "none"
+    repeat: int = 0
+
+
+class Episode(Entry, _FromRow):
+    id: str
+    job: str
+    status: Status
+    claim: str | None
+    summary: Summary | None
+
+
+class PastVerdict(_FromRow):
+    created: datetime
+    verdict: Verdict
+    judge: Model | None
+
+
+class Spending(Usage, _FromRow):
+    role: Role
+    model: str
