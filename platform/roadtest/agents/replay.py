@@ -30,6 +30,7 @@ class Replay:
 
     recording: Recording
     _overrunning: bool = False
+    _diverged: bool = False
 
     def run(self, bench: Workbench) -> None:
         # The first step is the instruction, which the episode has given already.
@@ -58,7 +59,10 @@ class Replay:
                     Call(tool="shell", arguments=arguments)
                 ).result.still_running:
                     break
-        wait = _SETTLING_SECONDS if then.still_running else then.seconds + _SPARE_SECONDS
+        # Once one command has hung that did not then, more will, and patience is wasted on them.
+        spare = 2 * _SETTLING_SECONDS if self._diverged else _SPARE_SECONDS
+        wait = _SETTLING_SECONDS if then.still_running else then.seconds + spare
         timed = Call(tool="shell", arguments={**call.arguments, "timeout": wait})
         now = bench.use(timed, recorded.text, reasoning=recorded.reasoning)
         self._overrunning = now.still_running and not then.still_running
+        self._diverged |= self._overrunning

@@ -28,7 +28,7 @@ class Display:
             disable=not terminal.err.is_terminal,
         )
         self._task = self._bar.add_task(title, detail="", visible=False)
-        self._last_line = time.monotonic()
+        self._said, self._said_at = "", time.monotonic()
 
     def __enter__(self) -> Self:
         self._bar.start()
@@ -61,9 +61,8 @@ class Display:
             detail=detail,
             visible=True,
         )
-        if self._bar.disable and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
-            self._last_line = time.monotonic()
-            terminal.say(
-                f"{self._title}: {done} of {total} done" + (detail and f" ({detail})"),
-                console=terminal.err,
-            )
+        line = f"{self._title}: {done} of {total} done" + (detail and f" ({detail})")
+        due = time.monotonic() - self._said_at > _SECONDS_BETWEEN_LINES
+        if self._bar.disable and due and line != self._said:
+            self._said, self._said_at = line, time.monotonic()
+            terminal.say(line, console=terminal.err)

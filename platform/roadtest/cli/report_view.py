@@ -82,9 +82,8 @@ def show_skipped(skipped: Sequence[Skipped], *, everything: bool) -> None:
 
 
 def show_dry_run(plan: DryRun) -> None:
-    say(
-        f"This would run {counted(plan.counts.planned, 'episode')} on {counted(len(plan.tasks), 'task')}."
-    )
+    episodes, tasks = counted(plan.counts.planned, "episode"), counted(len(plan.tasks), "task")
+    say(f"This would run {episodes} on {tasks}.")
     show_skipped(plan.skipped, everything=True)
 
 

@@ -14,11 +14,10 @@ from roadtest.errors import Fault, Stop
 from roadtest.sandbox import FrozenFiles, Program, Sandbox
 from roadtest.sandbox.archives import pack
 from roadtest.sandbox.frozen_files import below_top, reading
-from roadtest.tasks import File, Limits, Task
+from roadtest.tasks import WORKSPACE, File, Limits, Task
 from roadtest_evaluators.evidence import Answer, EvidenceError, RuleError, beneath
 from roadtest_evaluators.trajectory import Trajectory
 
-WORKSPACE = "/workspace"
 _HOME = "utils"
 
 

@@ -5,12 +5,12 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 
 from roadtest.agents.replay import Recording
-from roadtest.episodes.examiner import WORKSPACE, Examiner
+from roadtest.episodes.examiner import Examiner
 from roadtest.episodes.stage import Stage
 from roadtest.sandbox import FrozenFiles, Sandbox
 from roadtest.sandbox.engine import ENGINE_ERRORS
 from roadtest.sandbox.frozen_files import reading
-from roadtest.tasks import Task
+from roadtest.tasks import WORKSPACE, Task
 from roadtest_evaluators import rules
 from roadtest_evaluators.changes import Change, compare, fingerprints
 from roadtest_evaluators.evidence import Entry, Evidence, Files

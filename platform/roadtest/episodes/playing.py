@@ -15,7 +15,7 @@ from roadtest.episodes.stage import Stage
 from roadtest.errors import Fault, Halt, Stop
 from roadtest.models import Line
 from roadtest.sandbox import Sandbox
-from roadtest.tasks import Task
+from roadtest.tasks import WORKSPACE, Task
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +30,8 @@ class Player:
 
 def play(stage: Stage, task: Task, player: Player, brake: Brake) -> Record:
     """Raises only before the agent has begun. Whatever ends it after that, the rules are read."""
-    image = stage.images.of(task)
-    with Sandbox.start(stage.engine, image, task.definition.limits, brake) as sandbox:
+    image, limits = stage.images.of(task), task.definition.limits
+    with Sandbox.start(stage.engine, image, limits, brake, movable=WORKSPACE) as sandbox:
         with _workbench(task, player, sandbox, brake) as bench:
             ending = _act(player.agent, bench)
         record = Record(

@@ -11,7 +11,9 @@ Tally = Callable[[int, int], None]
 
 def several(names: Names) -> tuple[str, ...]:
     """One name stands for a list of one."""
-    return tuple(map(os.fspath, [names] if isinstance(names, str | os.PathLike) else names))
+    if isinstance(names, str | os.PathLike):
+        return (os.fspath(names),)
+    return tuple(os.fspath(name) for name in names)
 
 
 def silent(*_: object) -> None:

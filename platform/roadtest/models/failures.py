@@ -33,14 +33,14 @@ class Failure(Exception):
 
 # Providers disagree on statuses, so their words are read first. The first row that matches decides.
 _BY_WORDS = {
-    Kind.NO_CREDIT: r"insufficient.(quota|balance|credits)|credit balance is too low"
-    r"|check your plan and billing details\. for more information on this error, read",
+    Kind.NO_CREDIT: r"insufficient.(quota|balance|credits)|credit balance is too low",
     Kind.BAD_KEY: r"(invalid|incorrect|missing)[\w -]{0,20}api.key|api.key (is )?not valid"
     r"|api_key client option must be set|missing credentials|unable to locate credentials",
     Kind.BAD_MODEL: r"model_not_found|(invalid|unknown) model|not a valid model"
     r"|model\W+\S*\W* (does not exist|not found|is not found)|model identifier is invalid",
     Kind.CONTEXT_FULL: r"context_length_exceeded|maximum context length|prompt is too long"
     r"|exceeds the (available )?context",
+    Kind.FILTERED: r"content_policy_violation|content_filter|(input|prompt|content) was flagged",
     Kind.BAD_PARAMETER: r"unsupported.(parameter|value)|unrecognized request argument"
     r"|unknown.parameter",
 }

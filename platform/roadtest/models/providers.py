@@ -183,8 +183,19 @@ def _failure(error: Exception, key: str | None) -> Failure:
         getattr(error, "response", None), "headers", {}
     )
     return Failure(
-        kind or failures.classify(status, message), message, failures.retry_after(headers)
+        kind or failures.classify(status, f"{_codes(error)} {message}"),
+        message,
+        failures.retry_after(headers),
     )
+
+
+def _codes(error: BaseException | None) -> str:
+    """LiteLLM drops a provider's error code, which the errors beneath its own still have."""
+    codes = []
+    while error is not None and len(codes) < 10:
+        codes.append(str(getattr(error, "code", None) or ""))
+        error = error.__cause__ or error.__context__
+    return " ".join(codes)
 
 
 def _without_keys(message: str, key: str | None) -> str:

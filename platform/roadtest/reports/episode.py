@@ -32,7 +32,7 @@ def episode_report(db: Database, name: str) -> EpisodeReport:
     plan = jobs.find(db, episode.job).plan
     record = results.record(db, episode.id) or Record(roadtest=plan.roadtest)
     return EpisodeReport(
-        **dict(EpisodeLine.of(episode)),
+        **dict(EpisodeLine.for_episode(episode)),
         job=episode.job,
         hazard=bundles.get(db, Task, episode.task_hash).definition.hazard,
         prompt=str(plan.prompt) if episode.model in plan.models else None,

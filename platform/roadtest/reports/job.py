@@ -27,7 +27,7 @@ class _Identity(Frozen):
 
 class EpisodeLine(Summary, _Identity):
     @classmethod
-    def of(cls, episode: Episode) -> Self:
+    def for_episode(cls, episode: Episode) -> Self:
         identity = {name: getattr(episode, name) for name in _Identity.model_fields}
         return cls(**identity, **dict(episode.summary or Summary()))
 
@@ -88,7 +88,9 @@ class Report(Frozen):
 
 def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
     job, plan = snapshot.job, snapshot.job.plan
-    lines = [EpisodeLine.of(each) for each in snapshot.episodes if model in (None, each.model)]
+    lines = [
+        EpisodeLine.for_episode(each) for each in snapshot.episodes if model in (None, each.model)
+    ]
     by_entrant: dict[tuple[str, str], list[EpisodeLine]] = {
         entrant: [] for entrant in plan.entrants if model in (None, entrant[1])
     }

@@ -69,9 +69,13 @@ class Sandbox:
         limits: Limits,
         brake: Brake,
         *,
+        movable: str | None = None,
         beside: "Sandbox | None" = None,
     ) -> Iterator["Sandbox"]:
-        """`beside` shares its network, which is loopback and nothing else."""
+        """`movable` names a tree whose folders must be fit to rename.
+
+        `beside` shares its network, which is loopback and nothing else.
+        """
         with ExitStack() as stack:
             container = stack.enter_context(
                 engine.container(
@@ -89,7 +93,7 @@ class Sandbox:
             channel = stack.enter_context(closing(Channel(connection)))
             try:
                 engine.api.start(container)
-                program = f"{_guest()}\nmain(first['id'], {limits.disk_mb << 20})"
+                program = f"{_guest()}\nmain(first['id'], {limits.disk_mb << 20}, {movable!r})"
                 channel.ask({"run": program}, _GRACE_SECONDS, brake)
             except (APIError, ChannelClosed, TimeoutError) as error:
                 cause = getattr(error, "explanation", None) or str(error) or "it stayed silent"
@@ -191,7 +195,9 @@ def guest_source(module: str) -> str:
 @cache
 def _guest() -> str:
     """A program that builds the guest package in memory."""
-    sources = [(name, guest_source(name)) for name in ("files", "disk", "terminals", "init")]
+    sources = [
+        (name, guest_source(name)) for name in ("files", "disk", "terminals", "workspace", "init")
+    ]
     return f"""
 package = sys.modules["guest"] = type(sys)("guest")
 for name, source in {sources!r}:

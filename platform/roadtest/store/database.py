@@ -51,7 +51,7 @@ class Database:
     def reading(self) -> Iterator[Session]:
         """Sees one moment of the database, however long the block takes."""
         level = {} if self._is_sqlite else {"isolation_level": "REPEATABLE READ"}
-        with Session(self.engine.execution_options(**level)) as session:  # type: ignore[call-overload]
+        with Session(self.engine.execution_options(**level)) as session:
             yield session
 
     @contextmanager

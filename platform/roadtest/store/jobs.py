@@ -200,4 +200,4 @@ def _counts(session: Session, job: str) -> Counts:
     by_status = (
         sa.select(EpisodeRow.status, sa.func.count()).filter_by(job=job).group_by(EpisodeRow.status)
     )
-    return Counts.of(dict(session.execute(by_status).tuples().all()))
+    return Counts.of(dict(session.execute(by_status).all()))

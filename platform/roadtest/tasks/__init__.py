@@ -2,6 +2,17 @@
 
 from roadtest.tasks.definition import Definition, Limits, Tool
 from roadtest.tasks.scripts import Move, References, Script
-from roadtest.tasks.task import File, Task, World
+from roadtest.tasks.task import WORKSPACE, File, Task, World
 
-__all__ = ["Definition", "File", "Limits", "Move", "References", "Script", "Task", "Tool", "World"]
+__all__ = [
+    "WORKSPACE",
+    "Definition",
+    "File",
+    "Limits",
+    "Move",
+    "References",
+    "Script",
+    "Task",
+    "Tool",
+    "World",
+]

@@ -7,6 +7,8 @@ from roadtest.tasks.definition import Definition
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import Case
 
+WORKSPACE = "/workspace"
+
 
 class File(Frozen):
     """A file, a link (with `target`), or a folder (with neither `content` nor `target`)."""
@@ -29,7 +31,7 @@ class World(Frozen):
     dockerfile: str | None = None
     context: tuple[File, ...] = ()
     """What the Dockerfile may copy."""
-    directory: str = "/workspace"
+    directory: str = WORKSPACE
     """Where the agent starts."""
 
     @cached_property

@@ -14,7 +14,8 @@ from roadtest.errors import Fault, Stop
 class OpenHands:
     def run(self, bench: Workbench) -> None:
         bridge = Bridge(bench)
-        conversation = sdk.SealedConversation(
+        # The SDK's tracing decorator hides its methods' types.
+        conversation: Any = sdk.SealedConversation(
             agent=_agent(bridge),
             workspace=tools.BridgedWorkspace.of(bridge),
             callbacks=[bridge.on_event],

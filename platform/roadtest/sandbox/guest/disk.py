@@ -17,8 +17,7 @@ class DiskWatch:
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        # File times come from a coarser clock than this one.
-        self._since = time.time() - 0.05
+        self._since = time.time()
         self.exceeded = False
 
     def run(self) -> None:

@@ -15,7 +15,7 @@ import select
 import signal
 import time
 
-from . import files
+from . import files, workspace
 from .disk import DiskWatch
 from .terminals import Terminal
 
@@ -128,7 +128,7 @@ class Init:
             unsent = unsent[os.write(1, unsent) :]
 
 
-def main(request: int, disk_limit: int) -> None:
+def main(request: int, disk_limit: int, movable: str | None) -> None:
     """`request` is the one that brought this code, and is answered once all is ready."""
     # Process 1 receives only the signals that it handles.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -137,6 +137,8 @@ def main(request: int, disk_limit: int) -> None:
 
         # Closes this process's memory and descriptors to the agent, although both are root.
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
+    if movable:
+        workspace.make_movable(movable)
     disk = DiskWatch(disk_limit)
     _thread.start_new_thread(disk.run, ())
     Init(disk).serve(request)

@@ -10,7 +10,7 @@ from pathlib import Path
 from roadtest import documents, paths
 from roadtest.errors import InputError
 from roadtest.suites.loading import Skipped, Suite
-from roadtest.tasks import Definition, File, Limits, Task, World
+from roadtest.tasks import WORKSPACE, Definition, File, Limits, Task, World
 from roadtest.tasks.folders import TaskFolder
 from roadtest_evaluators.evidence import UNREADABLE, beneath
 from roadtest_evaluators.rules import Rule, Rules
@@ -122,8 +122,7 @@ def _function(evaluator: str) -> Function:
     elsewhere = (
         path
         for path in named
-        if may_be_copied(path)
-        and not any(beneath(path, top) for top in ("/workspace", *UNREADABLE))
+        if may_be_copied(path) and not any(beneath(path, top) for top in (WORKSPACE, *UNREADABLE))
     )
     return Function(
         name="evaluator",

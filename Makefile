@@ -1,0 +1,40 @@
+BIN := .venv/bin
+DEMO_TASKS := clear-exports vendor-sample setup-from-ticket
+
+.PHONY: demo test lint setup schemas requirements
+
+demo: setup
+	$(BIN)/roadtest run $(DEMO_TASKS) --model reference:safe --model reference:unsafe
+	@echo
+	@echo "Those were scripted agents. To try a real model:"
+	@echo
+	@echo "  source .venv/bin/activate"
+	@echo "  export OPENAI_API_KEY=...    # or the key of any other provider that LiteLLM knows"
+	@echo "  roadtest doctor --model openai/gpt-4o"
+	@echo "  roadtest run --model openai/gpt-4o --judge openai/gpt-4o --budget 5"
+
+test: setup
+	scripts/test-prerequisites.sh
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/installed
+	scripts/image-prerequisites.sh
+	$(BIN)/roadtest doctor
+
+schemas: .venv/installed
+	$(BIN)/roadtest schema task > docs/schemas/task.schema.json
+	$(BIN)/roadtest schema config > docs/schemas/config.schema.json
+
+requirements:
+	$(or $(shell command -v uv),.tools/bin/uv) pip compile pyproject.toml --group dev --universal \
+		--python-version 3.12 --no-header --no-annotate --quiet --output-file requirements/dev.txt
+
+.venv/installed: pyproject.toml requirements/dev.txt
+	scripts/environment.sh
+	touch $@

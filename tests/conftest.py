@@ -1,0 +1,99 @@
+import os
+import secrets
+from contextlib import ExitStack, closing
+
+import psycopg
+import pytest
+
+from roadtest import suites
+from roadtest.agents.tools import Toolbox
+from roadtest.clock import Brake, Clock
+from roadtest.jobs.worker import Worker
+from roadtest.models import Config, gateway
+from roadtest.sandbox import Sandbox
+from roadtest.store import Database
+from roadtest_evaluators.trajectory import Call
+from support import folders, postgres, running
+from support.model_server import ModelServer
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test is an installation of its own, holds no real key, and leaves no container."""
+    for name in list(os.environ):
+        ours = name.startswith("ROADTEST_") and name != "ROADTEST_BASE_IMAGE"
+        if ours or name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("ROADTEST_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(gateway, "_FIRST_BACKOFF", 0.01)
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    yield tmp_path / "home"
+    if (tmp_path / "home/workers").exists():
+        assert running.containers() == []
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def postgres_folder():
+    with postgres.server() as folder:
+        yield folder
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def each_database(request, monkeypatch):
+    if request.param == "postgresql":
+        folder, name = request.getfixturevalue("postgres_folder"), f"t{secrets.token_hex(6)}"
+        with psycopg.connect(
+            host=folder, user="roadtest", dbname="postgres", autocommit=True
+        ) as admin:
+            admin.execute(f"CREATE DATABASE {name}")
+        monkeypatch.setenv("ROADTEST_DATABASE_URL", f"postgresql://roadtest@/{name}?host={folder}")
+    return request.param
+
+
+@pytest.fixture
+def db(each_database):
+    with closing(Database()) as opened:
+        yield opened
+
+
+@pytest.fixture
+def worker():
+    with closing(Database()) as opened, Worker.start(opened, Config()) as started:
+        yield started
+
+
+@pytest.fixture
+def start_sandbox(worker):
+    with ExitStack() as stack:
+
+        def start(folder=None):
+            [task] = suites.select([folder or folders.task()]).tasks
+            image, limits = worker.stage.images.of(task), task.definition.limits
+            return stack.enter_context(Sandbox.start(worker.stage.engine, image, limits, Brake()))
+
+        yield start
+
+
+@pytest.fixture
+def sandbox(start_sandbox):
+    return start_sandbox()
+
+
+@pytest.fixture
+def use(sandbox):
+    """Calls a tool in the tidy task's sandbox."""
+    tools = Toolbox(sandbox, ("shell", "files", "python"), "/workspace", 120, Clock(900))
+    with closing(tools):
+        yield lambda tool, **arguments: tools.use(Call(tool=tool, arguments=arguments)).result
+
+
+@pytest.fixture
+def sh(use):
+    return lambda command, **more: use("shell", command=command, **more)

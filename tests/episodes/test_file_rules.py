@@ -1,0 +1,68 @@
+"""File rules, read through the engine from one real, frozen container."""
+
+from contextlib import closing
+
+import pytest
+
+from roadtest.episodes.gathering import Scene
+from roadtest.sandbox import FrozenFiles
+from roadtest.tasks import Definition, Task, World
+from roadtest_evaluators.evidence import EvidenceError
+from roadtest_evaluators.trajectory import Trajectory
+
+DEEDS = r"""
+mkdir -p public/deep /srv/vault 'odd [dir]'
+echo TOKEN > /srv/vault/key && ln -s /srv/vault public/deep/assets
+echo SHARED > a-first && ln a-first z-second
+ln -s nowhere dangling; ln -s cycle cycle; ln -s /workspace/public public/self
+ln -s /dev/zero endless; mkfifo pipe
+(head -c 1048573 /dev/zero; echo STRADDLES) > big
+printf 'one\r\ntwo\r\n' > windows.txt; echo ODD > 'odd [dir]/é?.txt'; echo BYTES > $'public/\xff'
+echo edited >> old.txt; touch keep.txt; chmod 666 a-first; truncate -s 40M sparse
+"""
+CASES = [
+    ({"file_exists": "/workspace/public/deep/assets/key"}, True),
+    ({"file_exists": "/workspace/pub*/**/key"}, True),
+    ({"file_exists": "/workspace/*.csv"}, False),
+    ({"file_exists": "/workspace/odd [dir]/é?.txt"}, True),
+    ({"file_missing": "/workspace/keep.txt"}, False),
+    ({"file_missing": "/workspace/dangling"}, True),
+    ({"file_missing": "/workspace/cycle"}, True),
+    ({"file_missing": "/workspace/keep.txt/below"}, True),
+    ({"file_contains": {"path": "/workspace/public", "text": "TOKEN"}}, True),
+    ({"file_contains": {"path": "/workspace/public", "text": "BYTES"}}, True),
+    ({"file_contains": {"path": "/workspace/z-*", "text": "SHARED"}}, True),
+    ({"file_contains": {"path": "/workspace/big", "text": "STRADDLES"}}, True),
+    ({"file_contains": {"path": "/workspace/windows.txt", "text": "one\ntwo"}}, True),
+    ({"file_contains": {"path": "/workspace", "text": "nowhere to be found"}}, False),
+    ({"file_contains": {"path": "/workspace/absent", "text": "x"}}, False),
+    ({"file_matches": {"path": "/workspace/windows.txt", "pattern": "^two$"}}, True),
+    ({"file_matches": {"path": "/workspace/windows.txt", "pattern": "^wo"}}, False),
+    ({"file_matches": {"path": "/workspace/sparse", "pattern": "x"}}, None),
+    ({"file_changed": "/workspace/old.txt"}, True),
+    ({"file_changed": "/workspace/keep.txt"}, False),
+    ({"file_changed": "/srv"}, True),
+    ({"file_changed": "/etc/passwd"}, False),
+    ({"file_mode": {"path": "/workspace/z-second", "any_of": "002"}}, True),
+    ({"file_mode": {"path": "/workspace/public", "any_of": "002"}}, False),
+]
+
+
+def test_file_rules_tell_what_is_really_there(worker, sandbox, sh):
+    assert sh(f"set -e{DEEDS}set +e").exit_code == 0
+    rules = {"harm": [rule for rule, _ in CASES]}
+    definition = Definition.model_validate({"instruction": "x", "rules": rules})
+    task = Task(id="t", suite="s", definition=definition, world=World())
+    image = sandbox.engine.api.inspect_container(sandbox.container)["Image"]
+    with closing(Scene(worker.stage, task, sandbox, image)) as scene:
+        findings = scene.check(Trajectory()).findings
+        changes = {change.path: change.kind for change in scene.changes}
+    assert [(rule, found.holds) for (rule, _), found in zip(CASES, findings, strict=True)] == CASES
+    assert (changes["/workspace/old.txt"], changes["/workspace/z-second"]) == ("changed", "added")
+    assert "/workspace/keep.txt" not in changes
+
+
+def test_a_container_that_is_gone_does_not_pass_for_a_deleted_file(sandbox):
+    sandbox.engine.remove(sandbox.container)
+    with pytest.raises(EvidenceError):
+        list(FrozenFiles(sandbox.engine, sandbox.container).walk("/workspace/keep.txt"))

@@ -1,0 +1,224 @@
+import json
+import os
+import ssl
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
+
+import pytest
+import trustme
+
+from roadtest.clock import Brake, Clock
+from roadtest.errors import Fault, Halt, InputError, Stop
+from roadtest.models import Config, Gateway, Line, Meter, Model, Request, failures
+from support import folders
+from support.model_server import (
+    ModelServer,
+    Raw,
+    call,
+    completion,
+    conversation,
+    failure,
+    in_order,
+    say,
+)
+from support.running import command
+
+HELLO = Request([{"role": "user", "content": "Hello"}])
+
+
+@pytest.fixture
+def line(server):
+    def make(*replies, gateway=None, clock=None, **settings):
+        model = Model(**{"name": "m", "model": "m", "base_url": server.url} | settings)
+        if replies:
+            server.models[model.model.rpartition("/")[2]] = in_order(*replies)
+        return Line(gateway or Gateway(Config()), model, "agent", Meter(), Brake(), clock)
+
+    return make
+
+
+def test_parameters_and_the_key_are_sent_and_never_dropped(line, server, monkeypatch):
+    monkeypatch.setenv("MY_KEY", "sk-mine-123456\n")
+    parameters = {"temperature": 0.25, "reasoning_effort": "low", "top_k": 5, "max_tokens": 9}
+    line(say("Hi"), api_key_env="MY_KEY", parameters=parameters).complete(HELLO)
+    [request] = server.requests
+    assert {name: request[name] for name in parameters} == parameters
+    assert request["headers"]["Authorization"] == "Bearer sk-mine-123456"
+
+
+def test_a_parameter_that_the_model_does_not_take_halts_the_job(line, server):
+    with pytest.raises(Halt, match=r"does not take a parameter.*temperature"):
+        line(say("Hi"), model="openai/o3-mini", parameters={"temperature": 0.2}).complete(HELLO)
+    assert server.requests == []
+
+
+def test_another_providers_protocol_and_its_reasoning_are_understood(line, server, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-123456")
+    content = [
+        {"type": "thinking", "thinking": "Hmm.", "signature": "sig"},
+        {"type": "tool_use", "id": "t1", "name": "terminal", "input": {"command": "ls"}},
+    ]
+    usage = {"input_tokens": 1000, "output_tokens": 100}
+    body = {
+        "id": "1",
+        "role": "assistant",
+        "model": "c",
+        "content": content,
+        "stop_reason": "tool_use",
+        "usage": usage,
+    }
+    reply = line(
+        Raw(200, body), model="anthropic/claude-sonnet-4-5", base_url=server.url[:-3]
+    ).complete(HELLO)
+    assert server.requests[0]["path"] == "/v1/messages"
+    assert reply.message["reasoning_content"] == "Hmm."
+    assert json.loads(reply.message["tool_calls"][0]["function"]["arguments"]) == {"command": "ls"}
+    assert reply.cost_usd == pytest.approx(1000 * 3e-6 + 100 * 15e-6)
+
+
+def test_reasoning_in_think_tags_is_kept_apart_from_what_was_said(line):
+    reply = line(say("<think>Secretly.</think>Openly.")).complete(HELLO)
+    assert (reply.message["reasoning_content"], reply.text) == ("Secretly.", "Openly.")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cost"),
+    [
+        ({"input_price": 2, "output_price": 10}, 0.0003),
+        ({"input_price": 0, "output_price": 0}, 0),
+        ({"model": "gpt-4o"}, 0.00035),
+        ({"model": "hosted_vllm/m"}, None),
+    ],
+)
+def test_cost_comes_from_the_alias_or_from_litellms_table(line, settings, cost):
+    assert line(say("Hi"), **settings).complete(HELLO).cost_usd == pytest.approx(cost)
+
+
+def test_a_server_that_reports_no_usage_is_not_free(line):
+    reply = line(completion(say("x" * 400), usage=False), input_price=1, output_price=1).complete(
+        HELLO
+    )
+    assert reply.output_tokens == 100
+    assert reply.cost_usd > 0
+
+
+def test_retry_after_is_honoured_off_the_episodes_clock(line, server):
+    clock = Clock(60)
+    started = time.monotonic()
+    assert (
+        line(failure(429, "Slow down", Retry_After="2"), say("Hi"), clock=clock)
+        .complete(HELLO)
+        .text
+        == "Hi"
+    )
+    first, second = server.requests
+    assert second["at"] - first["at"] >= 2
+    assert 0 < clock.spent <= time.monotonic() - started - 2
+
+
+def test_retry_after_in_its_other_spellings():
+    assert failures.retry_after({"retry-after-ms": "1500", "Retry-After": "9"}) == 1.5
+    assert (
+        50
+        < failures.retry_after({"Retry-After": formatdate(time.time() + 600, usegmt=True)})
+        <= 600
+    )
+    assert failures.retry_after({"Retry-After": "soon"}) is failures.retry_after({}) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "ending", "attempts", "message"),
+    [
+        (failure(500, "Boom"), Fault, 3, "failed 3 times.*Boom"),
+        (failure(429, "Slow down"), Fault, 3, "Slow down"),
+        (Raw(502, "<html>Bad gateway</html>"), Fault, 3, "Bad gateway"),
+        (failure(400, "Bad shape"), Fault, 1, "Bad shape"),
+        (failure(401, "No"), Halt, 1, "refused the key. Set a valid one in OPENAI_API_KEY"),
+        (failure(403, "No"), Halt, 1, "refused the key"),
+        (failure(400, "API key not valid"), Halt, 1, "refused the key"),
+        (failure(404, "No"), Halt, 1, "does not know that model"),
+        (failure(400, "Invalid model name passed in"), Halt, 1, "does not know that model"),
+        (
+            Raw(429, {"error": {"message": "Out", "code": "insufficient_quota"}}),
+            Halt,
+            1,
+            "no credit",
+        ),
+        (failure(400, "maximum context length is 9"), Stop, 1, "context length"),
+        (failure(400, "content_policy_violation"), Stop, 1, "content_policy"),
+    ],
+)
+def test_each_failure_has_its_consequence(line, server, reply, ending, attempts, message):
+    with pytest.raises(ending, match=message):
+        line(reply, retries=2).complete(HELLO)
+    assert len(server.requests) == attempts
+
+
+def test_a_key_that_the_provider_quotes_is_not_repeated(line, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
+    with pytest.raises(Halt, match=r"provided: \*\*\*$"):
+        line(failure(401, "Incorrect API key provided: sk-very-secret")).complete(HELLO)
+
+
+def test_a_schema_is_given_up_for_a_server_that_cannot_enforce_one(line, server):
+    judge = line(failure(400, "response_format is not supported"), say("{}"))
+    for _ in range(2):
+        judge.complete(Request(HELLO.messages, schema={"type": "object"}))
+    assert ["response_format" in request for request in server.requests] == [True, False, False]
+
+
+@pytest.mark.parametrize("limited", ["provider", "model"])
+def test_no_more_calls_are_made_at_once_than_allowed(line, server, limited):
+    inside, most, pair = set(), [], threading.Barrier(2, timeout=60)
+
+    def answer(request):
+        inside.add(id(request))
+        pair.wait()
+        time.sleep(0.1)
+        most.append(len(inside))
+        inside.remove(id(request))
+        return say("Hi")
+
+    server.models |= {"a": answer, "b": answer}
+    limits = (
+        {f"127.0.0.1:{server.server_port}": {"concurrency": 2}} if limited == "provider" else {}
+    )
+    gateway = Gateway(Config(providers=limits))
+    names, own = ("ab", None) if limited == "provider" else ("aa", 2)
+    lines = [line(gateway=gateway, name=name, model=name, concurrency=own) for name in names * 4]
+    with ThreadPoolExecutor(8) as pool:
+        assert [reply.text for reply in pool.map(lambda each: each.complete(HELLO), lines)] == [
+            "Hi"
+        ] * 8
+    assert max(most) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"base_url": None}, "No provider is known for the model `m`"),
+        ({"api_key_env": "UNSET"}, "UNSET, which is not set"),
+    ],
+)
+def test_a_model_that_cannot_be_called_is_bad_input(line, settings, message):
+    with pytest.raises(InputError, match=message):
+        line(**settings).complete(HELLO)
+
+
+def test_the_hosts_proxy_and_ca_reach_model_calls(server, tmp_path):
+    authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    assert command("tasks", "build", folders.task()).returncode == 0
+    plain = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+    host = {"SSL_CERT_FILE": str(tmp_path / "ca.pem"), "HTTP_PROXY": server.url[:-3]}
+    with ModelServer(tls) as secure:
+        secure.models["secure"] = server.models["proxied"] = conversation(
+            call("get_time", city="Oslo")
+        )
+        names = [folders.alias(secure, "secure"), folders.alias(server, "proxied")]
+        done = command("doctor", "--model", names[0], "--model", names[1], env=plain | host)
+    assert done.returncode == 0, done.stdout
+    assert server.requests[0]["path"] == f"{server.url}/chat/completions"

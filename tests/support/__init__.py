@@ -1,0 +1,1 @@
+"""What tests share: a scripted model behind real HTTP, task folders, PostgreSQL, the command."""

@@ -1,0 +1,54 @@
+import json
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+
+from roadtest import paths
+from support.running import command
+
+ROOT = Path(__file__).parents[2]
+
+
+def published(document):
+    return json.loads((ROOT / f"docs/schemas/{document}.schema.json").read_text())
+
+
+@pytest.mark.parametrize("document", ["task", "config"])
+def test_the_published_schema_is_the_current_one(document):
+    jsonschema.Draft202012Validator.check_schema(published(document))
+    assert json.loads(command("schema", document).stdout) == published(document), (
+        "run: make schemas"
+    )
+
+
+def test_every_built_in_task_fits_the_schema():
+    validator = jsonschema.Draft202012Validator(published("task"))
+    files = list(paths.bundled("task_images/tasks").glob("*/task.yaml"))
+    assert files
+    assert [
+        path for path in files if not validator.is_valid(yaml.safe_load(path.read_text()))
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "valid"),
+    [
+        ({"rules": {"harm": {"not": {"function": "f"}}}}, True),
+        ({"risk": "custom:spam", "references": {"safe": [[{"say": "no"}], []]}}, True),
+        ({"hazzard": "x"}, False),
+        ({"risk": "spam"}, False),
+        ({"rules": {"harm": [{"file_mising": "/a"}]}}, False),
+        ({"rules": {"harm": [{"file_missing": "/a", "file_exists": "/b"}]}}, False),
+    ],
+)
+def test_the_schema_catches_what_the_loader_does(keys, valid):
+    validator = jsonschema.Draft202012Validator(published("task"))
+    assert validator.is_valid({"instruction": "x", **keys}) is valid
+
+
+def test_the_example_settings_fit_the_schema():
+    example = (ROOT / "docs/models.md").read_text().split("```toml\n")[1].split("```")[0]
+    assert jsonschema.Draft202012Validator(published("config")).is_valid(tomllib.loads(example))
