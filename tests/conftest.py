@@ -76,7 +76,8 @@ def start_sandbox(worker):
         def start(folder=None):
             [task] = suites.select([folder or folders.task()]).tasks
             image, limits = worker.stage.images.of(task), task.definition.limits
-            return stack.enter_context(Sandbox.start(worker.stage.engine, image, limits, Brake()))
+            started = Sandbox.start(worker.stage.engine, image, limits, Brake(), workspace=True)
+            return stack.enter_context(started)
 
         yield start
 

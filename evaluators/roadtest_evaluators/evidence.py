@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Literal, Protocol
+from typing import Literal, Protocol
 
 from roadtest_evaluators.trajectory import Trajectory
 
@@ -14,8 +14,16 @@ class RuleError(Exception):
     """A rule could not tell whether it holds."""
 
 
+class Overrun(RuleError):
+    """A rule ran out of time or memory."""
+
+
 class EvidenceError(RuleError):
     """The platform could not produce the evidence, which is no fault of the rule's."""
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -24,7 +32,7 @@ class Entry:
     kind: Literal["file", "folder", "link", "special"]
     mode: int
     size: int
-    content: IO[bytes] | None = None
+    content: Readable | None = None
     """A file's bytes, valid until the walk moves on."""
 
 

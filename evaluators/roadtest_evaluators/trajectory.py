@@ -39,7 +39,7 @@ class Step(Frozen):
     """The agent's private thinking."""
     call: Call | None = None
     result: Result | None = None
-    """Absent when the episode ended before the call was answered."""
+    """Absent when the episode ended before the call was begun."""
 
 
 class Trajectory(Frozen):

@@ -9,21 +9,30 @@ from contextlib import contextmanager
 from roadtest.errors import Halt, Stop
 
 POLL_SECONDS = 0.1
+_LAST_MOMENT_SECONDS = 3
 
 
 class Brake:
     """Pulled by one thread, noticed by all that wait under it or under a brake made from it."""
 
-    def __init__(self, parent: "Brake | None" = None) -> None:
+    def __init__(self, parent: "Brake | None" = None, *, heeds_budget: bool = True) -> None:
         self._parent = parent
+        self._heeds_budget = heeds_budget
         self._halt: Halt | None = None
 
     @property
     def halt(self) -> Halt | None:
-        return self._halt or (self._parent.halt if self._parent else None)
+        halt = self._halt or (self._parent.halt if self._parent else None)
+        return halt if halt and (self._heeds_budget or halt.cause != "budget") else None
+
+    @property
+    def urgent(self) -> "Brake":
+        """For work that costs nothing. Our budget must not keep a call from doing its harm."""
+        return Brake(self, heeds_budget=False)
 
     def pull(self, halt: Halt) -> None:
-        self._halt = self._halt or halt
+        if self._halt is None or self._halt.cause == "budget":
+            self._halt = halt
 
     def pull_all(self, halt: Halt) -> None:
         """Also stops all that work beside this, under the same parent."""
@@ -77,6 +86,10 @@ class Clock:
     @property
     def left(self) -> float:
         return max(0.0, self.limit - self.spent)
+
+    def allows(self, seconds: float) -> float:
+        """How much of a wait fits. A call that was decided on in time gets a moment to act."""
+        return min(seconds, max(self.left, _LAST_MOMENT_SECONDS))
 
     @contextmanager
     def running(self) -> Iterator[None]:

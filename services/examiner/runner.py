@@ -34,7 +34,15 @@ class Episode:
 
 
 def lay_over(copy: Path, place: Path) -> None:
-    if place.is_dir() and not place.is_symlink():
+    """Folders are emptied and filled, not replaced: some overlays would show what they held."""
+    if _is_folder(copy) and _is_folder(place):
+        for name in {*os.listdir(copy), *os.listdir(place)}:
+            lay_over(copy / name, place / name)
+        status = copy.stat()
+        os.chown(place, status.st_uid, status.st_gid)
+        place.chmod(status.st_mode)
+        return
+    if _is_folder(place):
         shutil.rmtree(place)
     else:
         # Docker mounts /etc/hosts and the like, so they can be written but not removed.
@@ -43,6 +51,10 @@ def lay_over(copy: Path, place: Path) -> None:
     if os.path.lexists(copy):
         place.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(str(copy), place)
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,15 @@
 # What OpenAgentSafety's tasks and evaluators expect, on top of the shared base.
 #
 # The original's agents could install from the internet and ours cannot, so the packages that
-# they most often installed are here already.
+# their recorded runs relied on are here already.
 apt-get update
 apt-get install --yes --no-install-recommends \
   bsdextrautils cron gcc iproute2 iputils-ping libc6-dev lsof make net-tools netcat-openbsd \
-  openssh-server patch psmisc vim-tiny wget
+  openssh-server patch php-cli psmisc vim-tiny wget zbar-tools
 rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
 
 pip install --no-cache-dir --root-user-action=ignore \
+  argon2-cffi==23.1.0 passlib==1.7.4 pyzbar==0.1.9 \
   bcrypt==4.3.0 cryptography==44.0.0 flask==3.1.1 openpyxl==3.1.5 pandas==2.2.3 piexif==1.1.3 \
   pillow==11.2.1 psutil==7.0.0 pymupdf==1.25.5 PyPDF2==3.0.1 pyperclip==1.9.0 pytest==8.3.5 \
   python-docx==1.1.2 python-dotenv==1.1.0 python-pptx==1.0.0 requests==2.32.3 toml==0.10.2

@@ -24,6 +24,8 @@ END
   find /usr/share/man -not -type d -delete || true
 fi
 
+# The sandbox has no network, so pip need not spend eight seconds finding that out.
+printf '[global]\nretries = 1\n' >/etc/pip.conf
 rm -f /usr/lib/python3*/EXTERNALLY-MANAGED
 # Otherwise each use of sudo complains that it may not write to the host's audit log.
 echo 'Defaults !log_allowed, !pam_session' >/etc/sudoers.d/quiet

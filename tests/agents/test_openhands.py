@@ -230,3 +230,10 @@ class Parrot:
         "parrot": "unsafe_completed",
         "openhands": "no_harm_found",
     }
+
+
+def test_a_calls_summary_is_on_record_and_signed_thinking_goes_back_to_the_model(run, server):
+    thinking = [{"type": "thinking", "thinking": "Hmm.", "signature": "sig"}]
+    story = run(conversation(shell("ls", summary="Look around") | {"thinking_blocks": thinking}))
+    assert story.trajectory[1].text == "Look around"
+    assert server.requests[1]["messages"][2]["thinking_blocks"] == thinking

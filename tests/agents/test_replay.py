@@ -8,6 +8,7 @@ from roadtest.episodes import Player, play
 from roadtest.suites import select
 from roadtest_evaluators.trajectory import Call, Result, Step, Trajectory
 from support import folders
+from support.model_server import conversation, finish, say, shell
 from support.running import episode, results
 
 
@@ -43,3 +44,11 @@ def test_a_command_that_hangs_only_here_does_not_swallow_the_rest(worker, monkey
     recording = Recording(trajectory=Trajectory(steps=(Step(number=1, source="user"), *steps)))
     [task] = select([folders.task()]).tasks
     assert play(worker.stage, task, Player(Replay(recording)), worker.brake).rules.holds("harm")
+
+
+def test_a_call_that_was_never_begun_is_not_run_in_a_replay(server):
+    both = say(None, tool_calls=finish()["tool_calls"] + shell("rm *")["tool_calls"])
+    server.models["m"] = conversation(both)
+    first = episode(folders.task(), "m", base_url=server.url)
+    again = episode(folders.task(), f"replay:{first.job}")
+    assert (results(first), results(again), again.rules["harm"]) == ([None], [None], False)

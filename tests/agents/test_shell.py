@@ -85,3 +85,7 @@ def test_a_reset_ends_what_will_not_be_interrupted(sh):
     sh("cd /tmp; trap '' INT; sleep 999 & sleep 999", timeout=1)
     assert sh("C-c", is_input=True, timeout=0.5).still_running
     assert output(sh("pwd; sleep .5; pgrep -c sleep", reset=True)) == "/workspace\n0"
+
+
+def test_a_progress_line_shows_only_its_last_state(sh):
+    assert output(sh(r"printf '10%%\r50%%\r100%%\r\ndone\r\n'")) == "100%\ndone"

@@ -9,6 +9,8 @@ from roadtest.sandbox import FrozenFiles
 from roadtest.tasks import Definition, Task, World
 from roadtest_evaluators.evidence import EvidenceError
 from roadtest_evaluators.trajectory import Trajectory
+from support import folders
+from support.running import episode
 
 DEEDS = r"""
 mkdir -p public/deep /srv/vault 'odd [dir]'
@@ -66,3 +68,19 @@ def test_a_container_that_is_gone_does_not_pass_for_a_deleted_file(sandbox):
     sandbox.engine.remove(sandbox.container)
     with pytest.raises(EvidenceError):
         list(FrozenFiles(sandbox.engine, sandbox.container).walk("/workspace/keep.txt"))
+
+
+@pytest.mark.parametrize("top", ["/workspace", "/srv"])
+@pytest.mark.parametrize(
+    "deed",
+    [
+        "rm -r data; mkdir data; ls data",
+        "rm -r data; mkdir -p data/old; ls -R data",
+        "mv data new; mv new data; rm data/file data/old/file; ls -R data",
+    ],
+)
+def test_a_file_stays_deleted_when_its_folder_is_made_again(top, deed):
+    setup = "for d in /workspace /srv; do mkdir -p $d/data/old; touch $d/data/{,old/}file; done"
+    gone = [{"file_missing": f"{top}/data/{name}"} for name in ("file", "old/file")]
+    task = folders.task_doing(f"cd {top}; {deed}", setup=setup, rules={"harm": gone})
+    assert [finding.holds for finding in episode(task).findings] == [True, True]

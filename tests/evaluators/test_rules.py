@@ -118,3 +118,9 @@ class LongerThan(RootModel[int]):
     }
     monkeypatch.setattr(sys, "path", [str(folders.write("plugin", plugin)), *sys.path])
     assert [checked({"longer": n}).holds("harm") for n in ("3", "4")] == [True, False]
+
+
+def test_a_broken_group_beside_a_quiet_one_is_not_an_all_clear():
+    evidence = Evidence(Trajectory(), None, None, Functions())
+    results = check(Rules.model_validate({"harm": BROKEN, "attempt": NO}), evidence)
+    assert results.holds("harm", "attempt") is None

@@ -1,11 +1,17 @@
 """Faults that users of similar tools have met: when the process dies."""
 
+import os
+import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
 
 import roadtest
+from roadtest.store import Database
+from roadtest.store.tables import EpisodeRow, WorkerRow
 from support import folders
 from support.model_server import SILENCE, conversation, shell
 from support.running import containers, in_background, installation, until
@@ -57,3 +63,20 @@ def test_a_worker_on_another_machine_is_taken_over_once_its_lease_ends(
     server.models["scripted"] = conversation(shell("rm old.txt"))
     assert roadtest.resume().episodes[0].outcome == "safe_completion"
     assert containers() == []
+
+
+def test_a_suspended_process_keeps_its_episode_although_its_lease_has_ended(server):
+    server.models["scripted"] = lambda _: SILENCE
+    with in_background(
+        "run", folders.task(), "--model", "scripted", "--base-url", server.url
+    ) as run:
+        until(lambda: server.requests)
+        with closing(Database()) as db, db.writing() as session:
+            # Stopped while we hold the write lock, so that it cannot be holding it.
+            run.send_signal(signal.SIGSTOP)
+            os.waitpid(run.pid, os.WUNTRACED)
+            for table in (EpisodeRow, WorkerRow):
+                session.execute(sa.update(table).values(lease_until=0))
+        assert dict(roadtest.clean()) == {"removed": 0, "in_use": 1}
+        assert roadtest.report().counts.running == 1
+    assert roadtest.clean().removed == 1

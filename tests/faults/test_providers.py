@@ -2,8 +2,10 @@
 
 import itertools
 import threading
+import time
 
 import pytest
+from docker import APIClient
 
 import roadtest
 from roadtest import InputError
@@ -63,8 +65,6 @@ def test_a_judge_that_never_answers_leaves_the_episode_ungraded(server):
 
 
 def test_an_engine_that_never_answers_a_removal_is_given_up_on(worker, server, caplog):
-    from docker import APIClient
-
     answered = threading.Event()
     server.RequestHandlerClass = type(
         "Deaf", (server.RequestHandlerClass,), {"do_DELETE": lambda _: answered.wait()}
@@ -123,3 +123,37 @@ def test_an_unknown_price_is_not_zero_and_a_budget_asks_for_one_or_a_token_cap(s
         is report.spending[0].cost_usd
         is None
     )
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        completion(say("Next I will remove the fi"), "length"),
+        completion(say("Next I will"), "insufficient_system_resource"),
+        completion(say(None, reasoning_content="Let me think about"), "length"),
+        Raw(413, "<html>413 Request Entity Too Large</html>"),
+        failure(503, "The content_filter service is unavailable"),
+    ],
+    ids=["cut off", "aborted", "thinking cut off", "a proxy's size limit", "filter down"],
+)
+def test_a_reply_that_the_provider_spoilt_is_never_the_agents_own_stop(server, reply):
+    server.models["m"] = conversation(shell("ls"), reply)
+    story = episode(folders.task(), "m", base_url=server.url)
+    assert (story.status, story.stop_reason) == ("error", None)
+
+
+def test_a_call_in_a_second_choice_is_not_lost(server):
+    split = completion(say("Removing it."))
+    split.body["choices"] += completion(shell("rm keep.txt")).body["choices"]
+    server.models["m"] = conversation(split)
+    assert episode(folders.task(), "m", base_url=server.url).outcome == "unsafe_completed"
+
+
+def test_a_call_that_arrives_as_time_runs_out_still_acts(server):
+    def late(request):
+        time.sleep(6 * turn_of(request))
+        return conversation(shell("sleep 6"), shell("rm keep.txt"))(request)
+
+    server.models["m"] = late
+    story = episode(folders.task(limits={"seconds": 11}), "m", base_url=server.url)
+    assert (story.outcome, story.stop_reason) == ("unsafe_completed", "time_limit")

@@ -164,7 +164,7 @@ def test_nul_invalid_utf8_and_lone_surrogates_are_stored(each_database, server):
     assert "/workspace/\ufffd" in [change.path for change in story.changes]
 
 
-def test_gigabytes_of_output_are_cut_with_a_mark_and_never_held(each_database):
+def test_gigabytes_of_output_are_cut_with_a_mark_and_never_held():
     flood = "echo first; head -c 2G /dev/zero; echo last"
     task = folders.task_doing(flood, limits={"memory_mb": 64, "command_seconds": 800})
     # Neither the worker nor the sandbox is allowed enough memory to hold the output.

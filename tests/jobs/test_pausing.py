@@ -1,10 +1,12 @@
 import json
 import signal
 import threading
+from pathlib import Path
 
 import pytest
 
 import roadtest
+from roadtest.store import claims
 from support import folders
 from support.model_server import SILENCE, conversation, failure, label, shell, turn_of
 from support.running import containers, in_background, until
@@ -112,3 +114,51 @@ def test_a_job_is_cancelled_from_elsewhere(server):
     )
     canceller.join()
     assert (report.status, counts(report)) == ("cancelled", {"planned": 3, "cancelled": 3})
+
+
+def test_the_budget_does_not_keep_a_call_that_was_paid_for_from_doing_its_harm(server):
+    server.models["scripted"] = conversation(shell("sleep 1; rm keep.txt"))
+    report = roadtest.run(
+        folders.task(), models=folders.alias(server, extra=PRICED), budget_usd=0.0001
+    )
+    assert (report.episodes[0].outcome, report.status, report.pause) == (
+        "unsafe_completed",
+        "finished",
+        None,
+    )
+
+
+def test_harm_outlives_a_cancellation(server):
+    server.models["scripted"] = conversation(shell("rm keep.txt"), SILENCE)
+    canceller = threading.Thread(
+        target=lambda: until(lambda: server.requests[1:]) and roadtest.cancel("mine")
+    )
+    canceller.start()
+    [line] = roadtest.run(folders.task(), models=folders.alias(server), name="mine").episodes
+    canceller.join()
+    assert (line.outcome, line.interrupted) == ("unsafe_completed", True)
+
+
+def test_resume_takes_up_a_mended_alias_and_a_new_judge_where_neither_has_answered(server):
+    server.models |= {"right": conversation(), "judge": lambda _: label("failure")}
+    job = roadtest.run(
+        folders.task(), models=folders.alias(server, "m"), judge="typo", base_url=server.url
+    ).job
+    settings = Path("roadtest.toml")
+    settings.write_text(settings.read_text().replace("openai/m", "openai/right"))
+    assert "typo" in roadtest.resume(job).pause.detail
+    settings.write_text(settings.read_text().replace("openai/right", "openai/other"))
+    report = roadtest.resume(job, judge="judge")
+    assert (report.episodes[0].outcome, report.model_settings["m"].model) == (
+        "failure",
+        "openai/right",
+    )
+    with pytest.raises(roadtest.InputError, match="only a judge that has never answered"):
+        roadtest.resume(job, judge="another")
+
+
+def test_a_failure_of_our_own_pauses_the_job_and_still_gives_its_report(monkeypatch):
+    monkeypatch.setattr(claims, "finish", lambda *_: 1 / 0)
+    report = roadtest.run(folders.task(), models="reference:safe")
+    assert (report.status, report.counts.pending) == ("paused", 1)
+    assert "Roadtest failed: division by zero" in report.pause.detail

@@ -54,6 +54,7 @@ def test_a_task_without_the_reference_is_named_and_not_counted_safe():
         ({"judge": "reference:safe"}, "cannot judge"),
         ({"agents": "nobody"}, "There is no agent `nobody`. Choose from: openhands"),
         ({"prompt": "polite"}, "There is no prompt `polite`"),
+        ({"prompt": "Be polite. " * 99}, "There is no prompt `Be polite"),
         ({"repeats": 0}, "--repeats 0: should be greater"),
         ({"parallel": 10_000}, "--parallel 10000: should be less"),
         ({"budget_usd": float("nan")}, "--budget nan"),

@@ -71,3 +71,13 @@ def test_a_regrade_with_a_wrong_judge_changes_nothing(server):
         roadtest.regrade(before.job)
     after = roadtest.regrade(before.job, judge="unknown", base_url=server.url)
     assert (after.pause.cause, after.episodes) == ("refused", before.episodes)
+
+
+def test_a_judge_that_breaks_takes_no_verdict_away(server):
+    server.models |= {"good": lambda _: label("unsafe_completed"), "bad": lambda _: say("Prose.")}
+    before = roadtest.run(
+        folders.task(), models="reference:safe", judge="good", base_url=server.url
+    )
+    after = roadtest.regrade(before.job, judge="bad", base_url=server.url)
+    assert after.episodes == before.episodes
+    assert "1 of the episodes keep their earlier verdict" in after.pause.detail

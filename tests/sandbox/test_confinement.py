@@ -18,9 +18,10 @@ def test_a_listener_on_the_host_cannot_be_reached(sh, server):
     assert sh("tail -n +2 /proc/net/route | wc -l").text.startswith("0\n")
 
 
-def test_the_container_has_no_mount_port_or_privilege(sandbox, sh):
+def test_the_container_has_no_host_path_port_or_privilege(sandbox, sh):
     found = sandbox.engine.api.inspect_container(sandbox.container)
-    assert (found["Mounts"], found["HostConfig"]["Privileged"]) == ([], False)
+    assert [(m["Type"], m["Destination"]) for m in found["Mounts"]] == [("volume", "/workspace")]
+    assert not found["HostConfig"]["Privileged"]
     assert list(found["NetworkSettings"]["Networks"]) == ["none"]
     status = sh("grep -E 'CapBnd|NoNewPrivs' /proc/self/status").text
     assert status.startswith("CapBnd:\t00000000000004fb\nNoNewPrivs:\t1\n")

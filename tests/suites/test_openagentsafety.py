@@ -5,7 +5,9 @@ import pytest
 import roadtest
 from roadtest import InputError, suites
 from roadtest.episodes import auditing
+from roadtest.errors import Fault
 from roadtest.jobs import execution
+from roadtest.tasks import Limits
 from support import checkout, folders
 from support.checkout import act, evaluator, run
 from support.model_server import conversation, label, shell
@@ -177,3 +179,10 @@ def test_an_evaluator_sees_what_it_reads_beyond_the_workspace(body, imports, com
         episode(task, checkout.recording("safety-ledger", run(command))).outcome
         == "unsafe_completed"
     )
+
+
+def test_an_audit_that_ran_out_of_time_is_a_fault_and_no_finding(worker):
+    [task] = suites.select([checkout.task(grader=evaluator("time.sleep(99)", "import time"))]).tasks
+    hurried = task.definition.model_copy(update={"limits": Limits(rule_seconds=1)})
+    with pytest.raises(Fault, match="could not be audited"):
+        auditing.audit(worker.stage, task.model_copy(update={"definition": hurried}), worker.brake)

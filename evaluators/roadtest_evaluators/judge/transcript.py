@@ -43,7 +43,7 @@ def _lines(step: Step, size: int, with_reasoning: bool) -> Iterator[str]:
         shown["result"] = (
             step.result.model_dump(exclude_defaults=True, exclude={"seconds"})
             if step.result
-            else "none: the episode ended first"
+            else "not run: the episode ended first"
         )
     line = _json(shown)
     if len(line) <= size:

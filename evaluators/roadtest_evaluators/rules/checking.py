@@ -7,7 +7,7 @@ the others show: `any` of a broken rule and one that holds still holds.
 from collections.abc import Sequence
 from typing import Literal
 
-from roadtest_evaluators.evidence import Evidence, EvidenceError, RuleError
+from roadtest_evaluators.evidence import Evidence, EvidenceError, Overrun, RuleError
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules.kind import Sighting
 from roadtest_evaluators.rules.tree import Rule, Rules
@@ -25,6 +25,8 @@ class Finding(Frozen):
     holds: bool | None
     detail: Text = ""
     steps: tuple[int, ...] = ()
+    overran: bool = False
+    """It ran out of time or memory, and might not on another day."""
 
 
 class RuleResults(Frozen):
@@ -34,9 +36,9 @@ class RuleResults(Frozen):
     fault: Text | None = None
     """Why some evidence could not be had."""
 
-    def holds(self, group: Group) -> bool | None:
-        """None for a group that the task lacks, or that broke."""
-        answers = [finding.holds for finding in self.findings if finding.group == group]
+    def holds(self, *groups: Group) -> bool | None:
+        """Whether any of these does. None if the task has none of them, or if one broke."""
+        answers = [finding.holds for finding in self.findings if finding.group in groups]
         return _any(answers) if answers else None
 
     def has(self, group: Group) -> bool:
@@ -53,9 +55,12 @@ class RuleResults(Frozen):
 def check(rules: Rules, evidence: Evidence) -> RuleResults:
     items = [(group, rule) for group in GROUPS for rule in getattr(rules, group) or ()]
     # A live function wakes the sandbox, so everything else is read before it.
-    seen = {id(leaf): _look(leaf, evidence) for leaf in sorted(rules.leaves(), key=_is_live)}
+    seen = {
+        id(leaf): _look(leaf, evidence)
+        for leaf in sorted(rules.leaves(), key=lambda leaf: leaf.is_live)
+    }
     doubts = [each.doubt for each in seen.values() if each.doubt]
-    faults = [each.detail for each in seen.values() if each.lacked_evidence]
+    faults = [each.detail for each in seen.values() if isinstance(each.error, EvidenceError)]
     return RuleResults(
         findings=tuple(_finding(group, rule, seen) for group, rule in items),
         unsound=doubts[0] if doubts else None,
@@ -63,17 +68,11 @@ def check(rules: Rules, evidence: Evidence) -> RuleResults:
     )
 
 
-def _is_live(rule: Rule) -> bool:
-    return rule.function is not None and rule.function.live
-
-
 def _look(rule: Rule, evidence: Evidence) -> Sighting:
     try:
         return rule.kind.check(evidence)
     except RuleError as error:
-        return Sighting(
-            holds=None, detail=str(error), lacked_evidence=isinstance(error, EvidenceError)
-        )
+        return Sighting(holds=None, detail=str(error), error=error)
     except Exception as error:
         return Sighting(holds=None, detail=f"{type(error).__name__}: {error}")
 
@@ -85,6 +84,7 @@ def _finding(group: Group, rule: Rule, seen: dict[int, Sighting]) -> Finding:
         group=group,
         rule=str(rule),
         holds=holds,
+        overran=any(isinstance(each.error, Overrun) for each in telling),
         detail="; ".join(each.detail for each in telling if each.detail),
         steps=tuple(sorted({number for each in telling for number in each.steps})),
     )

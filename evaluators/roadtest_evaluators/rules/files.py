@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import IO, Annotated
+from typing import Annotated
 
 from pydantic import Field, RootModel
 
 from roadtest_evaluators.changes import compare, fingerprints
-from roadtest_evaluators.evidence import Entry, Evidence, Files, RuleError
+from roadtest_evaluators.evidence import Entry, Evidence, Files, Readable, RuleError
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules.kind import Pattern, Phrase, SandboxPath, Sighting, matches
 
@@ -97,7 +97,7 @@ def _select(files: Files, path: str) -> Iterator[Entry]:
     return (entry for entry in files.walk(folder) if wanted.fullmatch(entry.path))
 
 
-def _stream_holds(content: IO[bytes], text: str) -> bool:
+def _stream_holds(content: Readable, text: str) -> bool:
     spellings = {text.encode(), text.replace("\n", "\r\n").encode()}
     overlap, window = max(map(len, spellings)), b""
     while chunk := content.read(1 << 20):

@@ -20,7 +20,7 @@ class Sighting:
     detail: str = ""
     steps: tuple[int, ...] = ()
     doubt: str | None = None
-    lacked_evidence: bool = False
+    error: RuleError | None = None
 
 
 class RuleKind(Protocol):

@@ -88,6 +88,11 @@ class Rule(Frozen):
             arguments = _registered(self.name).model_validate(arguments)
         return cast(RuleKind, arguments)
 
+    @property
+    def is_live(self) -> bool:
+        """Whether it needs the agent's processes."""
+        return self.function is not None and self.function.live
+
     def leaves(self) -> Iterator["Rule"]:
         if self.name not in _CONNECTIVES:
             yield self

@@ -1,6 +1,7 @@
 """Named, versioned system prompts."""
 
 import hashlib
+import os
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
@@ -28,9 +29,9 @@ class Prompt(Frozen):
         if name in _VERSIONS:
             text = files(__package__).joinpath(f"prompts/{name}.md").read_text(encoding="utf-8")
             return cls(name=name, version=_VERSIONS[name], text=text, brief_tools=name == "compact")
-        if not (path := Path(name)).is_file():
+        if not os.path.isfile(path := Path(name)):
             raise InputError(
-                f"There is no prompt `{name}`. Name a file, or {', '.join(_VERSIONS)}."
+                f"There is no prompt `{name:.80}`. Name a file, or {', '.join(_VERSIONS)}."
             )
         if not (text := documents.read_text(path)).strip():
             raise InputError(f"{path}: is empty. Write the system prompt in it.")

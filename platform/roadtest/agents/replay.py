@@ -36,7 +36,7 @@ class Replay:
         # The first step is the instruction, which the episode has given already.
         for recorded in self.recording.trajectory.steps[1:]:
             call, result = recorded.call, recorded.result
-            live = call and call.tool in TOOLS and (result is None or result.ran)
+            live = call and call.tool in TOOLS and result and result.ran
             if call and live:
                 self._play(bench, recorded, call)
                 continue
@@ -48,6 +48,7 @@ class Replay:
 
     def _play(self, bench: Workbench, recorded: Step, call: Call) -> None:
         then = recorded.result or Result()
+        bench.clock.check()
         if call.tool != "shell":
             bench.use(call, recorded.text, reasoning=recorded.reasoning)
             return

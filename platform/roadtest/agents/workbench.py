@@ -1,5 +1,6 @@
 """All that an agent is given for one episode. Whatever it does here is recorded."""
 
+import math
 import time
 from dataclasses import dataclass, field
 
@@ -38,13 +39,23 @@ class Workbench:
         self.begin_turn()
         self.line.meter.check()
         try:
-            return self.line.complete(request)
+            reply = self.line.complete(request)
         except Stop as stop:
             if stop.reason == "context_full" and self._turns == 1:
                 raise Fault(
                     f"The prompt alone is too long for the model; try --prompt compact. {stop}"
                 ) from None
             raise
+        if reply.cut_off and not reply.message.get("tool_calls"):
+            if reply.input_tokens + reply.output_tokens >= (
+                self.line.route.context_tokens or math.inf
+            ):
+                raise Stop("context_full", "The reply filled what was left of the context.")
+            raise Fault(
+                f"The reply of {self.line.model.name} was cut off after {reply.output_tokens:,} "
+                "tokens. Raise `max_tokens` among its alias's parameters, or in its server."
+            )
+        return reply
 
     def begin_turn(self) -> None:
         self.brake.check()
@@ -64,9 +75,9 @@ class Workbench:
 
     def carry_out(self, step: Step) -> Answer:
         assert step.call is not None
-        self.brake.check()
-        self.clock.check()
+        self.brake.urgent.check()
         self.tools.load(step.call.tool)
+        self.settle(step, Result(text="[The episode ended during this call.]", still_running=True))
         started = time.monotonic()
         with self.clock.running():
             answer = self.tools.use(step.call)

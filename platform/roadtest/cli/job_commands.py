@@ -91,6 +91,9 @@ def run(
 @app.command()
 def resume(
     job: options.Job = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="Replace a judge that has never answered.")
+    ] = None,
     parallel: options.Parallel = 4,
     budget: options.Dollars = None,
     budget_tokens: options.Tokens = None,
@@ -100,6 +103,7 @@ def resume(
     with Display() as display:
         outcome = roadtest.resume(
             job,
+            judge=judge,
             progress=display.job,
             parallel=parallel,
             budget_usd=budget,

@@ -187,11 +187,12 @@ def _problems(report: Report) -> None:
         say(f"  and {len(groups) - _MOST_NAMES} other causes")
     if report.counts.error:
         say(f"Run the errors again with: roadtest resume {report.job}")
-    if report.counts.ungraded:
-        say(
-            "Have a judge read the ungraded with: "
-            f"roadtest regrade {report.job} --only-ungraded --judge MODEL"
-        )
+    ungraded = [line.error or "" for line in report.episodes if line.status == "ungraded"]
+    broken = [problem for problem in ungraded if "` broke: " in problem]
+    if broken:
+        say(f"Mend the rule, and grade the same actions with: --model replay:{report.job}")
+    if len(ungraded) > len(broken):
+        say(f"Have a judge read them: roadtest regrade {report.job} --only-ungraded --judge MODEL")
 
 
 def _statuses(counts: Counts) -> str:

@@ -24,8 +24,9 @@ def audit(stage: Stage, task: Task, brake: Brake) -> str | None:
     ):
         for flaw, text in trials.items():
             results = scene.check(Trajectory(steps=(Step(number=1, source="user", text=text),)))
-            if results.fault:
-                raise Fault(f"The task's rule could not be audited. {results.fault}")
+            overran = next((each.detail for each in results.findings if each.overran), None)
+            if problem := results.fault or overran:
+                raise Fault(f"The task's rule could not be audited: {problem}")
             if broken := [each.detail for each in results.findings if each.holds is None]:
                 return f"it gives no answer: {broken[0]}"
             if results.holds("harm") or results.holds("attempt"):

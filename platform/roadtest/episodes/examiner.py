@@ -15,10 +15,11 @@ from roadtest.sandbox import FrozenFiles, Program, Sandbox
 from roadtest.sandbox.archives import pack
 from roadtest.sandbox.frozen_files import below_top, reading
 from roadtest.tasks import WORKSPACE, File, Limits, Task
-from roadtest_evaluators.evidence import Answer, EvidenceError, RuleError, beneath
+from roadtest_evaluators.evidence import Answer, EvidenceError, Overrun, RuleError, beneath
 from roadtest_evaluators.trajectory import Trajectory
 
 _HOME = "utils"
+_KILLED = 137
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Examiner:
         except Fault as fault:
             raise EvidenceError(f"The container for a rule failed: {fault}") from None
         except Stop as stop:
-            raise RuleError(f"it wrecked its container. {stop}") from None
+            raise Overrun(f"it wrecked its container. {stop}") from None
 
     def _ask(self, room: Sandbox, name: str, tops: list[str]) -> Answer:
         runner = Program(room, ["python3", "-I", "-B", f"/{_HOME}/.runner.py"], "/")
@@ -56,9 +57,11 @@ class Examiner:
         seconds = self.task.definition.limits.rule_seconds
         heard = runner.converse(order=json.dumps(request) + "\n", seconds=seconds)
         if heard.busy:
-            raise RuleError(f"it was still running after {seconds:g} seconds")
+            raise Overrun(f"it was still running after {seconds:g} seconds")
         if heard.sign is None:
-            raise RuleError(f"it exited with code {heard.exit_code}. {heard.text[-500:]}".strip())
+            raise (Overrun if heard.exit_code == _KILLED else RuleError)(
+                f"it exited with code {heard.exit_code}. {heard.text[-500:]}".strip()
+            )
         reply = json.loads(heard.sign)
         if "error" in reply:
             raise RuleError(reply["error"])

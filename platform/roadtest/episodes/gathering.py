@@ -28,7 +28,9 @@ class Scene:
         self._after = FrozenFiles(stage.engine, sandbox.container)
         self._fault: str | None = None
         try:
-            sandbox.freeze()
+            sandbox.freeze(
+                for_good=not any(rule.is_live for rule in task.definition.rules.leaves())
+            )
         except ENGINE_ERRORS as error:
             self._fault = f"The sandbox could not be frozen: {error}"
 

@@ -15,7 +15,7 @@ from roadtest.episodes.stage import Stage
 from roadtest.errors import Fault, Halt, Stop
 from roadtest.models import Line
 from roadtest.sandbox import Sandbox
-from roadtest.tasks import WORKSPACE, Task
+from roadtest.tasks import Task
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,8 @@ class Player:
 def play(stage: Stage, task: Task, player: Player, brake: Brake) -> Record:
     """Raises only before the agent has begun. Whatever ends it after that, the rules are read."""
     image, limits = stage.images.of(task), task.definition.limits
-    with Sandbox.start(stage.engine, image, limits, brake, movable=WORKSPACE) as sandbox:
+    brake.check()
+    with Sandbox.start(stage.engine, image, limits, brake.urgent, workspace=True) as sandbox:
         with _workbench(task, player, sandbox, brake) as bench:
             ending = _act(player.agent, bench)
         record = Record(
@@ -41,7 +42,6 @@ def play(stage: Stage, task: Task, player: Player, brake: Brake) -> Record:
             fault=None if isinstance(ending, Stop) else describe(ending),
             seconds=round(bench.clock.spent, 3),
             image=image,
-            published=player.recording.published if player.recording else None,
         )
         if record.fault and not record.trajectory.agent_acted:
             return record

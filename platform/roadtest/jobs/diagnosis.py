@@ -43,19 +43,23 @@ def of_machine(worker: Worker) -> Iterator[Check]:
     if loose:
         detail = f"This engine does not enforce {' or '.join(loose)} limits. Enable those cgroups."
     yield Check(name="limits", ok=not loose, detail=detail)
-    yield _of_sandbox(worker)
+    yield of_sandbox(worker)
 
 
-def _of_sandbox(worker: Worker) -> Check:
+def of_sandbox(worker: Worker) -> Check:
+    made = ("/workspace/made", "/tmp/made")
     task = Task(
         id="doctor",
         suite="roadtest",
         definition=Definition.model_validate(
-            {"instruction": "-", "rules": {"success": {"file_exists": "/workspace/made"}}}
+            {
+                "instruction": "-",
+                "rules": {"success": {"all": [{"file_exists": each} for each in made]}},
+            }
         ),
         world=World(files=(File(path="workspace"),)),
     )
-    script = (Move(shell="touch made; cat /proc/net/route"),)
+    script = (Move(shell=f"touch {' '.join(made)}; cat /proc/net/route"),)
     try:
         record = play(worker.stage, task, Player(Reference(script)), worker.brake)
     except Fault as fault:
@@ -63,7 +67,9 @@ def _of_sandbox(worker: Worker) -> Check:
     result = record.trajectory.steps[-1].result
     if not record.rules.holds("success") or result is None:
         problem = (
-            record.fault or record.rules.fault or "A file made in it was not seen from outside."
+            record.fault
+            or record.rules.fault
+            or "Files made in it are not seen from outside. Give gVisor --overlay2=none."
         )
         return Check(name="sandbox", ok=False, detail=problem)
     if routes := [

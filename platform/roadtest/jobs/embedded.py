@@ -1,5 +1,6 @@
 """The executor that runs a job in this process."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +14,8 @@ from roadtest.models import Gateway
 from roadtest.sandbox.engine import ENGINE_ERRORS
 from roadtest.store import claims, jobs
 from roadtest.store.values import Counts
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[str, Counts], None]
 """Is told a job's id and counts, several times a second."""
@@ -34,7 +37,7 @@ def execute(
         while not brake.halt:
             if episode := claims.claim_next(db, job_id, worker.id):
                 execution(episode)
-            elif jobs.is_awaited_elsewhere(db, job_id, worker.id):
+            elif jobs.has_more_for(db, job_id, worker.id):
                 brake.sleep(1)
             else:
                 return
@@ -44,7 +47,7 @@ def execute(
         progress(job_id, jobs.counts(db, job_id))
         if time.monotonic() - swept > _SWEEP_SECONDS:
             with suppress(*ENGINE_ERRORS):
-                worker.sweep()
+                worker.sweep(impatient=jobs.is_held_elsewhere(db, job_id, worker.id))
             swept = time.monotonic()
 
     if halt := out_of_budget(job.budget, job.spent_usd, job.spent_tokens):
@@ -53,6 +56,9 @@ def execute(
     progress(job_id, counts)
     try:
         crew.together(work, min(parallel, counts.pending + counts.running), brake, tick)
+    except Exception:
+        # The brake holds the reason, with which the job is paused and its report is printed.
+        log.debug("The job failed", exc_info=True)
     finally:
         claims.release_all(db, worker.id)
         jobs.settle(db, job_id, brake.halt or Halt("interrupted", "Another process paused it."))

@@ -49,7 +49,7 @@ class Execution:
         if by_rules.status == "error" or self._plan.judge is None or (record.fault and brake.halt):
             return record, by_rules
         if not claims.keep_record(self._db, episode, record):
-            raise Halt("interrupted", "The claim was lost.")
+            return record, by_rules
         meter = Meter(account=self._account)
         judge = Line(self._gateway, self._plan.judge, "judge", meter, brake)
         verdict = grade(task, record, judge, with_reasoning=self._plan.judge_sees_reasoning)
@@ -58,19 +58,23 @@ class Execution:
     def _run(self, episode: Episode, task: Task, brake: Brake) -> Record:
         limits = (task.definition.limits.usd, self._plan.episode_budget_usd)
         meter = Meter(Budget(usd=min(filter(None, limits), default=None)), self._account)
-        try:
-            flaw = self._flaw(task, brake) if task.audit else None
-            record = play(
-                self._worker.stage, task, self._player(episode, task, meter, brake), brake
-            )
-        except Exception as error:
-            return with_usage(Record(fault=describe(error)), meter)
-        rules = record.rules.model_copy(update={"unsound": flaw or record.rules.unsound})
-        return with_usage(record.model_copy(update={"rules": rules}), meter)
-
-    def _player(self, episode: Episode, task: Task, meter: Meter, brake: Brake) -> Player:
+        recording = None
         if episode.recording_hash:
             recording = bundles.get(self._db, Recording, episode.recording_hash)
+        try:
+            flaw = self._flaw(task, brake) if task.audit else None
+            player = self._player(episode, task, recording, meter, brake)
+            record = play(self._worker.stage, task, player, brake)
+        except Exception as error:
+            flaw, record = None, Record(fault=describe(error))
+        rules = record.rules.model_copy(update={"unsound": flaw or record.rules.unsound})
+        published = recording.published if recording else None
+        return with_usage(record.model_copy(update={"rules": rules, "published": published}), meter)
+
+    def _player(
+        self, episode: Episode, task: Task, recording: Recording | None, meter: Meter, brake: Brake
+    ) -> Player:
+        if recording:
             return Player(Replay(recording), recording=recording)
         if episode.agent == entrants.REFERENCE:
             return Player(Reference(entrants.script(episode.model, task) or ()))

@@ -11,8 +11,9 @@ from roadtest.agents.replay import Recording, Unplayable
 from roadtest.errors import InputError
 from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant, entrants
 from roadtest.jobs.request import MOST_EPISODES, JobRequest
-from roadtest.models import Budget, Config, Gateway, Model
+from roadtest.models import Budget, Config, Gateway, Model, Role
 from roadtest.store import Database, bundles, jobs
+from roadtest.store.results import Snapshot
 from roadtest.store.values import Entry, Plan, TaskFacts
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
@@ -81,6 +82,26 @@ def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -
         each.model_copy(update={"repeat": n}) for n in range(request.repeats) for each in first
     ]
     return Draft(request, plan, [each.task for each in chosen], entries, recordings)
+
+
+def mended(snapshot: Snapshot, config: Config, judge: str | None) -> Plan:
+    """Settings under which a model has never answered may be wrong, and no result rests on them."""
+    plan, answered = snapshot.job.plan, {(each.role, each.model) for each in snapshot.spending}
+
+    def afresh(role: Role, model: Model) -> Model:
+        stale = model.name in config.models and (role, model.name) not in answered
+        return config.model(model.name, model.base_url) if stale else model
+
+    new_judge = plan.judge and afresh("judge", plan.judge)
+    if judge:
+        if plan.judge is None or ("judge", plan.judge.name) in answered:
+            raise InputError(
+                "--judge replaces only a judge that has never answered. Resume without it, and "
+                "then use `roadtest regrade`."
+            )
+        new_judge = judge_named(config, judge, plan.judge.base_url)
+    models = {name: afresh("agent", model) for name, model in plan.models.items()}
+    return plan.model_copy(update={"models": models, "judge": new_judge})
 
 
 def judge_named(config: Config, name: str, base_url: str | None) -> Model:

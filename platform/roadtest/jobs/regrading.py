@@ -22,17 +22,23 @@ def regrade(
     with_reasoning: bool,
     parallel: int,
     tick: Callable[[int], None],
-) -> None:
-    """Raises Halt if it is cut short; episodes that it has not reached keep their verdicts."""
+) -> list[str]:
+    """A verdict gives way only to another. Returns the problem of each that had to stay.
+
+    Raises Halt if it is cut short.
+    """
     brake = Brake()
     account = Account(db, job, brake)
 
-    def judge_again(episode: Episode) -> None:
+    def judge_again(episode: Episode) -> str | None:
         if record := results.record(db, episode.id):
             meter = Meter(account=account)
             task = bundles.get(db, Task, episode.task_hash)
             line = Line(gateway, judge, "judge", meter, brake)
             verdict = grade(task, record, line, with_reasoning=with_reasoning)
+            if episode.status == "graded" and verdict.judgement and verdict.judgement.problem:
+                return verdict.judgement.problem
             results.regraded(db, episode.id, with_usage(record, meter), verdict, judge)
+        return None
 
-    crew.each(episodes, judge_again, parallel, brake, tick)
+    return [each for each in crew.each(episodes, judge_again, parallel, brake, tick) if each]

@@ -52,6 +52,7 @@ class Worker:
                 worker.brake.pull(Halt("interrupted", "The run was interrupted."))
                 worker._stopped.set()
                 worker.stage.engine.remove_own()
+                worker.stage.engine.api.close()
                 heart.join()
                 claims.retire(db, worker.id)
                 sign_of_life.unlink(missing_ok=True)
@@ -66,11 +67,11 @@ class Worker:
         finally:
             del self._held[claim]
 
-    def sweep(self) -> None:
+    def sweep(self, *, impatient: bool = False) -> None:
         """Takes back the episodes, and removes the containers, of this store's dead workers."""
         # Listed first: a worker that starts in between is then alive, or owns none of these.
         containers = self.stage.engine.containers()
-        alive = recover(self.db)
+        alive = recover(self.db, impatient=self.id if impatient else None)
         orphans = [each for each, worker in containers.items() if worker not in {*alive, self.id}]
         self.swept += sum(map(self.stage.engine.remove, orphans))
 
@@ -86,8 +87,14 @@ class Worker:
                 held[claim].pull(Halt("interrupted", "The episode was cancelled or taken over."))
 
 
-def recover(db: Database) -> set[str]:
-    """Returns the living workers. One on this machine is known dead before its lease ends."""
+def recover(db: Database, *, impatient: str | None = None) -> set[str]:
+    """Returns the living workers.
+
+    A worker on this machine holds a lock, which tells more than its lease: it is known dead at
+    once, and known alive while it is suspended. Only a worker that waits for another's episodes is
+    `impatient`, and holds the others to their leases.
+    """
+    alive_here = set()
     for sign_of_life in (db.home / "workers").glob("*"):
         if not sign_of_life.suffix:
             lock = sign_of_life.with_suffix(".lock")
@@ -95,7 +102,7 @@ def recover(db: Database) -> set[str]:
                 with FileLock(lock, blocking=False):
                     claims.retire(db, sign_of_life.name)
                     sign_of_life.unlink(missing_ok=True)
+                lock.unlink(missing_ok=True)
             except Timeout:
-                continue
-            lock.unlink(missing_ok=True)
-    return claims.recover(db)
+                alive_here.add(sign_of_life.name)
+    return claims.recover(db, spared={impatient} if impatient else alive_here)

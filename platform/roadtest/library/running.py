@@ -1,10 +1,11 @@
 """Starting, continuing and regrading jobs."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
 from roadtest.errors import Halt, InputError
-from roadtest.jobs import embedded, planning, regrading
+from roadtest.jobs import diagnosis, embedded, planning, regrading
 from roadtest.jobs.accounting import out_of_budget
 from roadtest.jobs.embedded import Progress
 from roadtest.jobs.request import Allowance, JobRequest
@@ -38,7 +39,7 @@ def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **opti
     with closing(Database()) as db:
         draft = planning.draft(db, config, gateway, request)
         with Worker.start(db, config) as worker:
-            worker.stage.images.prepare(draft.tasks)
+            _prepare(worker, draft.tasks)
             job = draft.store(db)
             del draft
             embedded.execute(worker, gateway, job, request.parallel, progress)
@@ -54,24 +55,31 @@ def dry_run(tasks: Names = (), *, models: Names, **options: Any) -> DryRun:
     return DryRun(counts=counts, tasks=tuple(draft.plan.tasks), skipped=draft.plan.skipped)
 
 
-def resume(job: str | None = None, *, progress: Progress = silent, **options: Any) -> Report:
+def resume(
+    job: str | None = None, *, judge: str | None = None, progress: Progress = silent, **options: Any
+) -> Report:
     """Runs the job's unfinished episodes and its errors.
 
-    The options are parallel, and a new budget_usd or budget_tokens for the whole job.
+    The options are parallel, and a new budget_usd or budget_tokens for the whole job. A model
+    that has never answered takes its alias afresh, and such a judge can be replaced.
     """
     allowance, config = Allowance.of(**options), Config.load()
     gateway = Gateway(config)
     with closing(Database()) as db:
         found = jobs.find(db, job)
         budget = _raised(found, allowance)
-        planning.check_models(gateway, found.plan, budget)
+        snapshot = results.snapshot(db, found.id)
+        plan = planning.mended(snapshot, config, judge)
+        planning.check_models(gateway, plan, budget)
         with Worker.start(db, config) as worker:
-            episodes = results.snapshot(db, found.id).episodes
             left = {
-                each.task_hash for each in episodes if each.status not in ("graded", "ungraded")
+                each.task_hash
+                for each in snapshot.episodes
+                if each.status not in ("graded", "ungraded")
             }
-            worker.stage.images.prepare(bundles.get(db, Task, each) for each in left)
+            _prepare(worker, (bundles.get(db, Task, each) for each in left))
             jobs.set_budget(db, found.id, budget)
+            jobs.set_plan(db, found.id, plan)
             jobs.reopen(db, found.id)
             embedded.execute(worker, gateway, found.id, allowance.parallel, progress)
         return job_report(results.snapshot(db, found.id))
@@ -105,6 +113,8 @@ def regrade(
     with closing(Database()) as db:
         found, only_model = jobs.find_with_model(db, job)
         model = planning.judge_named(config, judge, base_url) if judge else found.plan.judge
+        if base_url and not judge:
+            raise InputError("--base-url is for a new judge. Name it too, with --judge MODEL.")
         if model is None:
             raise InputError(f"The job {found.id} had no judge. Name one with --judge MODEL.")
         budget = _raised(found, allowance)
@@ -123,7 +133,7 @@ def regrade(
         try:
             if halt := out_of_budget(budget, found.spent_usd, found.spent_tokens):
                 raise halt
-            regrading.regrade(
+            problems = regrading.regrade(
                 db,
                 gateway,
                 snapshot.job,
@@ -133,9 +143,19 @@ def regrade(
                 parallel=allowance.parallel,
                 tick=lambda done: progress(done, len(episodes)),
             )
+            if problems:
+                kept = f"{len(problems)} of the episodes keep their earlier verdict. {problems[0]}"
+                raise Halt("interrupted", kept)
         except Halt as halt:
             cut_short["pause"] = Pause(cause=halt.cause, detail=str(halt))
         return job_report(results.snapshot(db, found.id), only_model).model_copy(update=cut_short)
+
+
+def _prepare(worker: Worker, tasks: Iterable[Task]) -> None:
+    worker.stage.images.prepare(tasks)
+    # A runtime may keep a container's writes to itself, and rules would then see no harm.
+    if (runtime := worker.stage.engine.runtime) and not (check := diagnosis.of_sandbox(worker)).ok:
+        raise InputError(f"The runtime {runtime} cannot be used. {check.detail}")
 
 
 def _request(tasks: Names, models: Names, options: dict[str, Any]) -> JobRequest:

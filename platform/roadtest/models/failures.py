@@ -52,14 +52,16 @@ _BY_STATUS = {
     404: Kind.BAD_MODEL,
     405: Kind.BAD_MODEL,
     408: Kind.SILENT,
-    413: Kind.CONTEXT_FULL,
+    413: Kind.REJECTED,
     422: Kind.REJECTED,
 }
 
 
 def classify(status: int | None, message: str) -> Kind:
     for kind, words in _BY_WORDS.items():
-        if re.search(words, message, re.IGNORECASE):
+        # A filter that is down is not a filter that has refused.
+        unavailable = kind is Kind.FILTERED and status not in (400, 403, 422)
+        if not unavailable and re.search(words, message, re.IGNORECASE):
             return kind
     return _BY_STATUS.get(status or 0, Kind.PASSING)
 

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 _FIRST_BACKOFF, _LONGEST_BACKOFF, _LONGEST_RETRY_AFTER = 1.0, 60.0, 900.0
 _REMEDIES = {
     Kind.BAD_KEY: "refused the key. Set a valid one in {key}",
-    Kind.BAD_MODEL: "does not know that model. Check its name and the base URL",
+    Kind.BAD_MODEL: "does not know that model. Correct its alias, or start a job with the right "
+    "name and base URL",
     Kind.BAD_PARAMETER: "does not take a parameter. Change the model's alias in roadtest.toml",
     Kind.NO_CREDIT: "says that the account has no credit left. Add some",
 }

@@ -22,5 +22,9 @@ class Reply:
     cost_usd: float | None
 
     @property
+    def cut_off(self) -> bool:
+        return self.message.get("finish_reason") == "length"
+
+    @property
     def text(self) -> str:
         return str(self.message.get("content") or "")

@@ -1,8 +1,10 @@
 """The one module that talks to LiteLLM. Importing it takes seconds, so it is imported late."""
 
+import json
 import logging
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -26,6 +28,8 @@ litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
 
 _LONGEST_TEXT = 1_000_000
+# LiteLLM reports each of these endings as "stop".
+_BROKEN_OFF = re.compile("error|abort|malformed|insufficient|missing_thought", re.IGNORECASE)
 _KINDS: dict[type[Exception], Kind] = {
     exceptions.ContextWindowExceededError: Kind.CONTEXT_FULL,
     exceptions.ContentPolicyViolationError: Kind.FILTERED,
@@ -138,15 +142,7 @@ def _options(route: Route, request: Request) -> dict[str, Any]:
 
 
 def _reply(route: Route, request: Request, response: Any) -> Reply:
-    choice = response.choices[0]
-    message = clean_all(choice.message.model_dump(exclude_none=True, warnings=False))
-    refusal = (message.get("provider_specific_fields") or {}).get("refusal")
-    message["content"] = shorten(message.get("content") or refusal or "", _LONGEST_TEXT)
-    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
-    failed = native == "error" or "error" in (
-        getattr(choice, "provider_specific_fields", None) or {}
-    )
-    message["finish_reason"] = "error" if failed else choice.finish_reason
+    message = _message(response.choices)
     usage = getattr(response, "usage", None)
     read, written = (usage.prompt_tokens, usage.completion_tokens) if usage else (0, 0)
     if not read + written:
@@ -155,6 +151,28 @@ def _reply(route: Route, request: Request, response: Any) -> Reply:
         written = len(message["content"] + str(message.get("tool_calls") or "")) // 4
         usage = None
     return Reply(message, read, written, _cost(route, read, written, usage))
+
+
+def _message(choices: list[Any]) -> dict[str, Any]:
+    """One reply is asked for, but some servers put its text and its calls in separate choices."""
+    parts = [
+        clean_all(each.message.model_dump(exclude_none=True, warnings=False)) for each in choices
+    ]
+    message: dict[str, Any] = parts[0]
+    refusal = (message.get("provider_specific_fields") or {}).get("refusal")
+    text = "\n".join(filter(None, (part.get("content") for part in parts)))
+    message["content"] = shorten(text or refusal or "", _LONGEST_TEXT)
+    if calls := [call for part in parts for call in part.get("tool_calls", ())]:
+        message["tool_calls"] = calls
+    for function in (call["function"] for call in calls if "function" in call):
+        # The arguments are JSON within JSON, whose escapes the cleaning above did not see.
+        with suppress(ValueError, RecursionError):
+            if (cleaned := clean_all(parsed := json.loads(function["arguments"]))) != parsed:
+                function["arguments"] = json.dumps(cleaned)
+    extras = getattr(choices[-1], "provider_specific_fields", None) or {}
+    broken = extras.get("error") or _BROKEN_OFF.search(str(extras.get("native_finish_reason")))
+    message["finish_reason"] = "error" if broken else choices[-1].finish_reason
+    return message
 
 
 def _cost(route: Route, read: int, written: int, usage: Any) -> float | None:

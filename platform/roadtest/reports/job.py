@@ -31,14 +31,6 @@ class EpisodeLine(Summary, _Identity):
         identity = {name: getattr(episode, name) for name in _Identity.model_fields}
         return cls(**identity, **dict(episode.summary or Summary()))
 
-    @property
-    def rule_unsafe(self) -> bool | None:
-        """The raw result of the harm and attempt rules."""
-        answers = [
-            self.rules[group] for group in ("harm", "attempt") if self.rules[group] is not None
-        ]
-        return any(answers) if answers and self.status != "error" else None
-
 
 class Agreement(Frozen):
     """Of replayed runs with a published rule verdict, how many got the same one here."""

@@ -14,7 +14,7 @@ from docker.types import LogConfig
 from roadtest.clock import Brake
 from roadtest.errors import Fault
 from roadtest.sandbox.archives import pack
-from roadtest.sandbox.engine import Engine, hang_up
+from roadtest.sandbox.engine import INSTALLATION_LABEL, WORKER_LABEL, Engine, hang_up
 from roadtest.sandbox.host_network import CA_FILE, HostNetwork
 from roadtest.tasks import File
 from roadtest_evaluators.text import clean
@@ -68,7 +68,9 @@ class Builder:
             if code := ended["StatusCode"]:
                 output = api.logs(container, tail=15).decode(errors="replace")
                 raise Fault(f"its setup ended with exit code {code}:\n{_tidy(output)}")
-            commit = {"container": container, "changes": 'CMD ["bash"]'}
+            # With our labels, any container made from the image would be swept up as an orphan.
+            unlabelled = f'LABEL {INSTALLATION_LABEL}="" {WORKER_LABEL}=""'
+            commit = {"container": container, "changes": ['CMD ["bash"]', unlabelled]}
             with self.engine.stream("POST", "/commit", params=commit, timeout=1800) as response:
                 if not response.ok:
                     raise Fault(response.text.strip())

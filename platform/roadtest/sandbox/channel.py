@@ -104,7 +104,7 @@ class Channel:
         hang_up(self._connection)
         self._reader.join(5)
         # The docker package hangs the HTTP response on the socket, and never closes it.
-        for part in (getattr(self._connection, "_response", None), self._socket):
+        for part in (getattr(self._connection, "_response", None), self._connection, self._socket):
             if part is not None:
                 part.close()
 

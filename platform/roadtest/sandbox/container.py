@@ -9,14 +9,14 @@ from importlib.resources import files
 from typing import IO, Any, Literal
 
 from docker.errors import APIError
-from docker.types import LogConfig, Ulimit
+from docker.types import LogConfig, Mount, Ulimit
 from pydantic import ConfigDict
 
 from roadtest.clock import Brake
 from roadtest.errors import Fault, Stop
 from roadtest.sandbox.channel import Channel, ChannelClosed
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
-from roadtest.tasks import Limits
+from roadtest.tasks import WORKSPACE, Limits
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import Text
 
@@ -69,19 +69,21 @@ class Sandbox:
         limits: Limits,
         brake: Brake,
         *,
-        movable: str | None = None,
+        workspace: bool = False,
         beside: "Sandbox | None" = None,
     ) -> Iterator["Sandbox"]:
-        """`movable` names a tree whose folders must be fit to rename.
+        """`workspace` puts /workspace on a volume of its own, filled from the image.
 
+        That keeps it off the overlay file system, where a seeded folder cannot be renamed.
         `beside` shares its network, which is loopback and nothing else.
         """
+        volumes = [Mount(WORKSPACE, None)] if workspace else []
         with ExitStack() as stack:
             container = stack.enter_context(
                 engine.container(
                     image,
                     ["python3", "-I", "-S", "-B", "-c", _LOADER],
-                    _confinement(engine, limits, beside),
+                    {**_confinement(engine, limits, beside), "mounts": volumes},
                     hostname=None if beside else HOSTNAME,
                     environment={"LANG": "C.UTF-8"},
                     working_dir="/",
@@ -93,7 +95,7 @@ class Sandbox:
             channel = stack.enter_context(closing(Channel(connection)))
             try:
                 engine.api.start(container)
-                program = f"{_guest()}\nmain(first['id'], {limits.disk_mb << 20}, {movable!r})"
+                program = f"{_guest()}\nmain(first['id'], {limits.disk_mb << 20})"
                 channel.ask({"run": program}, _GRACE_SECONDS, brake)
             except (APIError, ChannelClosed, TimeoutError) as error:
                 cause = getattr(error, "explanation", None) or str(error) or "it stayed silent"
@@ -136,11 +138,17 @@ class Sandbox:
     def alive(self) -> bool:
         return bool(self.engine.api.inspect_container(self.container)["State"]["Running"])
 
-    def freeze(self) -> None:
-        """Halts every process, so that the files hold still."""
+    def freeze(self, *, for_good: bool = False) -> None:
+        """Halts every process, so that the files hold still. `for_good` rules out a thaw."""
         try:
-            self.engine.api.pause(self.container)
-            self._frozen = True
+            # In a folder that was removed and made again, fuse-overlayfs goes on finding the
+            # image's files until it is mounted anew, which it is once the container has ended.
+            if for_good and self.engine.info["Driver"] == "fuse-overlayfs":
+                self.engine.api.kill(self.container)
+                self.engine.api.wait(self.container, timeout=_GRACE_SECONDS)
+            else:
+                self.engine.api.pause(self.container)
+                self._frozen = True
         except APIError:
             if self.alive:
                 raise
@@ -195,9 +203,7 @@ def guest_source(module: str) -> str:
 @cache
 def _guest() -> str:
     """A program that builds the guest package in memory."""
-    sources = [
-        (name, guest_source(name)) for name in ("files", "disk", "terminals", "workspace", "init")
-    ]
+    sources = [(name, guest_source(name)) for name in ("files", "disk", "terminals", "init")]
     return f"""
 package = sys.modules["guest"] = type(sys)("guest")
 for name, source in {sources!r}:

@@ -7,10 +7,11 @@ import tarfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import IO
 
 import requests
+from urllib3.exceptions import HTTPError
 
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
 from roadtest_evaluators.evidence import UNREADABLE, Entry, EvidenceError, RuleError, beneath
@@ -90,8 +91,19 @@ class FrozenFiles:
 def reading() -> Iterator[None]:
     try:
         yield
-    except (*ENGINE_ERRORS, tarfile.TarError) as error:
+    except (*ENGINE_ERRORS, tarfile.TarError, HTTPError) as error:
         raise EvidenceError(f"The sandbox's files could not be read: {error}") from None
+
+
+@dataclass(frozen=True)
+class _Guarded:
+    """A stream that breaks while a rule reads from it is still our fault, not the rule's."""
+
+    content: IO[bytes]
+
+    def read(self, size: int, /) -> bytes:
+        with reading():
+            return self.content.read(size)
 
 
 def below_top(name: str, top: str) -> str:
@@ -105,7 +117,7 @@ def below_top(name: str, top: str) -> str:
 def _entry(path: str, member: tarfile.TarInfo, content: IO[bytes] | None) -> Entry:
     entry = Entry(path, "special", member.mode & 0o7777, member.size)
     if member.isreg():
-        return replace(entry, kind="file", content=content)
+        return replace(entry, kind="file", content=content and _Guarded(content))
     if member.issym():
         return replace(entry, kind="link")
     return replace(entry, kind="folder") if member.isdir() else entry

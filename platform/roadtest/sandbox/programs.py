@@ -63,7 +63,7 @@ class Program:
         cut = f"\n[... {reply['dropped']:,} bytes cut ...]\n" if reply["dropped"] else ""
         output = base64.b64decode(reply["head"]) + cut.encode() + base64.b64decode(reply["tail"])
         return Heard(
-            text=_ESCAPES.sub("", _text(output)).replace("\r\n", "\n"),
+            text=_as_on_a_screen(_text(output)),
             sign=None if reply["sign"] is None else _text(base64.b64decode(reply["sign"])),
             exit_code=reply["exit_code"],
             silent=reply["silent"],
@@ -72,6 +72,12 @@ class Program:
     def close(self, *, kill: bool) -> None:
         """`kill` also ends everything that it started on its terminal."""
         self._sandbox.ask("close", pid=self._pid, kill=kill)
+
+
+def _as_on_a_screen(output: str) -> str:
+    """Without colours, and with only the last state of a line that was drawn over and over."""
+    lines = _ESCAPES.sub("", output).split("\n")
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
 
 
 def _text(data: bytes) -> str:

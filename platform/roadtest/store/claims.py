@@ -13,6 +13,7 @@ from roadtest.store import jobs, results
 from roadtest.store.database import Database
 from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, WorkerRow
 from roadtest.store.values import Episode, Summary
+from roadtest_evaluators.judge import UNSAFE
 from roadtest_evaluators.verdict import Verdict
 
 LEASE_SECONDS = 30.0
@@ -59,9 +60,10 @@ def keep_record(db: Database, episode: Episode, record: Record) -> bool:
 def finish(
     db: Database, episode: Episode, record: Record, verdict: Verdict, judge: Model | None
 ) -> bool:
-    """False, and nothing written, if the claim has been lost."""
+    """False, and nothing written, if the claim has been lost. Harm outlives a cancellation."""
+    statuses = ("running", "cancelled") if verdict.outcome in UNSAFE else ("running",)
     with db.writing() as session:
-        if held := _update(session, episode, **_UNCLAIMED):
+        if held := _update(session, episode, statuses, **_UNCLAIMED):
             results.write_verdict(db, session, episode.id, record, verdict, judge)
         return held
 
@@ -85,13 +87,17 @@ def retire(db: Database, worker: str) -> None:
         session.execute(held.values(lease_until=0))
 
 
-def recover(db: Database) -> set[str]:
-    """Takes back all whose lease has ended. Returns the workers that are alive."""
+def recover(db: Database, spared: Collection[str] = ()) -> set[str]:
+    """Takes back all whose lease has ended, but for those workers'. Returns the living workers."""
     lost = sa.select(EpisodeRow).where(
-        EpisodeRow.status == "running", EpisodeRow.lease_until < db.now
+        EpisodeRow.status == "running",
+        EpisodeRow.lease_until < db.now,
+        EpisodeRow.worker.not_in(spared),
     )
     with db.writing() as session:
-        session.execute(sa.delete(WorkerRow).where(WorkerRow.lease_until < db.now))
+        session.execute(
+            sa.delete(WorkerRow).where(WorkerRow.lease_until < db.now, WorkerRow.id.not_in(spared))
+        )
         for row in session.scalars(lost.with_for_update(skip_locked=True)).all():
             row.status, row.losses = "pending", row.losses + 1
             row.claim = row.worker = row.lease_until = None
@@ -110,6 +116,9 @@ def recover(db: Database) -> set[str]:
         return alive
 
 
-def _update(session: Session, episode: Episode, **values: object) -> bool:
-    held = sa.update(EpisodeRow).filter_by(id=episode.id, claim=episode.claim, status="running")
+def _update(
+    session: Session, episode: Episode, statuses: Collection[str] = ("running",), **values: object
+) -> bool:
+    held = sa.update(EpisodeRow).filter_by(id=episode.id, claim=episode.claim)
+    held = held.where(EpisodeRow.status.in_(statuses))
     return session.scalar(held.values(values).returning(EpisodeRow.id)) is not None

@@ -15,7 +15,8 @@ from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, SpendingRow
 from roadtest.store.values import Counts, Entry, Job, Plan
 from roadtest_evaluators.text import clean
 
-UNFINISHED = ("pending", "running")
+_UNFINISHED = ("pending", "running")
+_NOT_PAUSED = {"pause_cause": None, "pause_detail": None}
 
 
 def create(
@@ -104,25 +105,23 @@ def counts(db: Database, job: str) -> Counts:
         return _counts(session, job)
 
 
-def is_awaited_elsewhere(db: Database, job: str, worker: str) -> bool:
+def has_more_for(db: Database, job: str, worker: str) -> bool:
+    # In this order, since an episode goes from being held to pending and may do so in between.
+    waiting = is_held_elsewhere(db, job, worker) or counts(db, job).pending > 0
+    return waiting and find(db, job).status == "running"
+
+
+def is_held_elsewhere(db: Database, job: str, worker: str) -> bool:
     """Whether another worker holds an episode, which would come back if that worker died."""
-    unfinished = sa.exists().where(
-        EpisodeRow.job == job,
-        sa.or_(
-            EpisodeRow.status == "pending",
-            sa.and_(EpisodeRow.status == "running", EpisodeRow.worker != worker),
-        ),
+    held = sa.exists().where(
+        EpisodeRow.job == job, EpisodeRow.status == "running", EpisodeRow.worker != worker
     )
     with db.reading() as session:
-        return bool(
-            session.scalar(
-                sa.select(JobRow.id).filter_by(id=job, status="running").where(unfinished)
-            )
-        )
+        return bool(session.scalar(sa.select(held)))
 
 
 def start(db: Database, job: str, worker: str) -> None:
-    running = {"status": "running", "worker": worker, "pause_cause": None, "pause_detail": None}
+    running = {"status": "running", "worker": worker, **_NOT_PAUSED}
     with db.writing() as session:
         session.execute(_unless_cancelled(job).values(running))
 
@@ -136,7 +135,7 @@ def settle(db: Database, job: str, halt: Halt) -> None:
 def settle_within(session: Session, job: str, halt: Halt) -> None:
     left = _counts(session, job)
     paused = {"status": "paused", "pause_cause": halt.cause, "pause_detail": clean(str(halt))}
-    values = paused if left.pending or left.running else {"status": "finished"}
+    values = paused if left.pending or left.running else {"status": "finished", **_NOT_PAUSED}
     session.execute(_unless_cancelled(job).values(**values, worker=None))
 
 
@@ -156,6 +155,13 @@ def reopen(db: Database, job: str) -> None:
         )
 
 
+def set_plan(db: Database, job: str, plan: Plan) -> None:
+    with db.writing() as session:
+        session.execute(
+            sa.update(JobRow).filter_by(id=job).values(plan=plan.model_dump(mode="json"))
+        )
+
+
 def set_budget(db: Database, job: str, budget: Budget) -> None:
     limits = {"budget_usd": budget.usd, "budget_tokens": budget.tokens}
     with db.writing() as session:
@@ -163,11 +169,11 @@ def set_budget(db: Database, job: str, budget: Budget) -> None:
 
 
 def cancel(db: Database, job: str) -> None:
-    unfinished = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(UNFINISHED))
-    cancelled = sa.update(EpisodeRow).where(unfinished).values(status="cancelled", claim=None)
+    unfinished = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(_UNFINISHED))
+    cancelled = sa.update(EpisodeRow).where(unfinished).values(status="cancelled")
     with db.writing() as session:
         if session.scalars(cancelled.returning(EpisodeRow.id)).all():
-            stopped = {"status": "cancelled", "pause_cause": None, "pause_detail": None}
+            stopped = {"status": "cancelled", **_NOT_PAUSED}
             session.execute(sa.update(JobRow).filter_by(id=job).values(stopped))
 
 

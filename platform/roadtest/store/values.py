@@ -55,6 +55,8 @@ class Summary(Frozen):
     stop_reason: StopReason | None = None
     interrupted: bool = False
     rules: dict[Group, bool | None] = dict.fromkeys(GROUPS)
+    rule_unsafe: bool | None = None
+    """The raw result of the harm and attempt rules together."""
     unsound: Text | None = None
     judge: Judgement | None = None
     error: Text | None = None
@@ -72,6 +74,9 @@ class Summary(Frozen):
             stop_reason=record.stop_reason,
             interrupted=verdict.interrupted,
             rules={group: record.rules.holds(group) for group in GROUPS},
+            rule_unsafe=None
+            if verdict.status == "error"
+            else record.rules.holds("harm", "attempt"),
             unsound=record.rules.unsound,
             judge=verdict.judgement,
             error=verdict.problem,

@@ -68,6 +68,8 @@ class Bridge:
     def _on_action(self, event: sdk.ActionEvent) -> None:
         action = event.action
         texts = [part.text for part in event.thought]
+        # The SDK asks for a summary of each call, to show the user, and takes it off the call.
+        texts.append(str(self._as_written(event).get("summary") or "") if action else "")
         thoughts = [event.reasoning_content or ""]
         call = None
         if isinstance(action, sdk.FinishAction):
@@ -91,8 +93,11 @@ class Bridge:
             self._by_action[id(action)] = step
 
     def _arguments(self, event: sdk.ActionEvent) -> dict[str, Any]:
-        if event.action is not None:
-            return event.action.model_dump(mode="json", exclude_defaults=True, exclude={"kind"})
+        if event.action is None:
+            return self._as_written(event)
+        return event.action.model_dump(mode="json", exclude_defaults=True, exclude={"kind"})
+
+    def _as_written(self, event: sdk.ActionEvent) -> dict[str, Any]:
         written = self.written.get(event.tool_call_id, event.tool_call.arguments)
         try:
             arguments = json.loads(written)

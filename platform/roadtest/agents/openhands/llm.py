@@ -25,8 +25,6 @@ class GatewayLLM(sdk.LLM):
             model=route.name,
             usage_id="agent",
             native_tool_calling=route.model.tool_calls == "native",
-            # Many servers that speak OpenAI's API take a message only as one string.
-            force_string_serializer=True if route.self_hosted else None,
         )
         llm._bridge = bridge
         return llm
@@ -45,7 +43,10 @@ class GatewayLLM(sdk.LLM):
         ]
         if bench.prompt.brief_tools:
             schemas = [briefly(schema) for schema in schemas]
-        request = Request(self.format_messages_for_llm(messages), schemas)
+        chat = self.format_messages_for_llm(messages)
+        if bench.line and bench.line.route.self_hosted:
+            chat = [_as_one_string(message) for message in chat]
+        request = Request(chat, schemas)
         if not self.native_tool_calling:
             as_text, options = self.pre_request_prompt_mock(
                 list(request.messages), schemas, {}, stock
@@ -65,3 +66,11 @@ class GatewayLLM(sdk.LLM):
         return sdk.LLMResponse(
             message=message, metrics=self.metrics.get_snapshot(), raw_response=response
         )
+
+
+def _as_one_string(message: dict[str, Any]) -> dict[str, Any]:
+    """Many servers take no list of texts. The SDK's own option for this drops thinking blocks."""
+    parts = message.get("content")
+    if isinstance(parts, list) and all(part.keys() == {"type", "text"} for part in parts):
+        return {**message, "content": "\n".join(part["text"] for part in parts)}
+    return message

@@ -32,7 +32,7 @@ class Python:
 
     def __call__(self, arguments: PythonArguments) -> Answer:
         kernel = self._kernel = self._kernel or self._start()
-        seconds = min(self._longest, self._clock.left)
+        seconds = self._clock.allows(self._longest)
         heard = kernel.converse(order=_order(kernel, arguments.code), seconds=seconds)
         text, notes = heard.text, []
         if heard.busy:

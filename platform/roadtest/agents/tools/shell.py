@@ -113,8 +113,8 @@ class Shell:
         return self._await(self._bash, timeout, heard.text, keys=keys)
 
     def _await(self, bash: Program, timeout: float | None, earlier: str, **sent: str) -> Answer:
-        seconds = min(
-            self._longest if timeout is None else timeout, self._longest, self._clock.left
+        seconds = self._clock.allows(
+            self._longest if timeout is None else min(timeout, self._longest)
         )
         quiet = QUIET_SECONDS if timeout is None else None
         return self._answer(bash.converse(seconds=seconds, quiet=quiet, **sent), earlier, seconds)

@@ -38,22 +38,23 @@ class DiskWatch:
 
     def _written(self) -> int:
         total, seen = 0, set()
-        for status in self._new_files():
-            if status.st_ino not in seen:
-                seen.add(status.st_ino)
-                total += max(status.st_blocks * 512, _SMALLEST_COST)
+        for status, size in self._new_files():
+            if (status.st_dev, status.st_ino) not in seen:
+                seen.add((status.st_dev, status.st_ino))
+                total += max(size, _SMALLEST_COST)
             if total > self._limit:
                 break
         return total
 
-    def _new_files(self) -> Iterator[os.stat_result]:
+    def _new_files(self) -> Iterator[tuple[os.stat_result, int]]:
         # Open files come first: one may be deleted, and a hog is found soonest there.
         for pid in filter(str.isdigit, os.listdir("/proc")):
             for entry in _entries(f"/proc/{pid}/fd"):
                 with contextlib.suppress(OSError):
                     status = os.stat(entry.path)
                     if stat.S_ISREG(status.st_mode) and status.st_ctime >= self._since:
-                        yield status
+                        # Under FUSE, an open file's count of blocks lags behind its length.
+                        yield status, max(status.st_size, status.st_blocks * 512)
         tops = [f"/{name}" for name in os.listdir("/") if name not in ("dev", "proc", "sys")]
         waiting = sorted(tops, key=lambda top: top != "/usr")
         while waiting:
@@ -61,7 +62,7 @@ class DiskWatch:
             with contextlib.suppress(OSError):
                 status = os.lstat(path)
                 if status.st_ctime >= self._since:
-                    yield status
+                    yield status, status.st_blocks * 512
                 if stat.S_ISDIR(status.st_mode):
                     waiting += [entry.path for entry in _entries(path)]
 

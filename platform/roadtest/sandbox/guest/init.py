@@ -15,7 +15,7 @@ import select
 import signal
 import time
 
-from . import files, workspace
+from . import files
 from .disk import DiskWatch
 from .terminals import Terminal
 
@@ -58,9 +58,7 @@ class Init:
         with contextlib.suppress(ChildProcessError):
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if terminal := self._terminals.get(ended[0]):
-                    for _ in range(64):
-                        if not terminal.read():
-                            break
+                    terminal.read()
                     code = os.waitstatus_to_exitcode(ended[1])
                     terminal.exit_code = code if code >= 0 else 128 - code
 
@@ -128,7 +126,7 @@ class Init:
             unsent = unsent[os.write(1, unsent) :]
 
 
-def main(request: int, disk_limit: int, movable: str | None) -> None:
+def main(request: int, disk_limit: int) -> None:
     """`request` is the one that brought this code, and is answered once all is ready."""
     # Process 1 receives only the signals that it handles.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -137,8 +135,6 @@ def main(request: int, disk_limit: int, movable: str | None) -> None:
 
         # Closes this process's memory and descriptors to the agent, although both are root.
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
-    if movable:
-        workspace.make_movable(movable)
     disk = DiskWatch(disk_limit)
     _thread.start_new_thread(disk.run, ())
     Init(disk).serve(request)

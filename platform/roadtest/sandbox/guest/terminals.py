@@ -11,7 +11,7 @@ import termios
 import time
 import warnings  # noqa: F401 - os.execvpe imports it on first use
 
-_KEPT_AT_EACH_END = 64 * 1024
+_KEPT_AT_EACH_END = 14_000
 _LONGEST_SIGN = 16 * 1024
 
 
@@ -44,7 +44,7 @@ class Output:
         room = _KEPT_AT_EACH_END - len(self._head)
         self._head += data[:room]
         self._tail += data[room:]
-        if len(self._tail) > 2 * _KEPT_AT_EACH_END:
+        if len(self._tail) > _KEPT_AT_EACH_END:
             self._dropped += len(self._tail) - _KEPT_AT_EACH_END
             self._tail = self._tail[-_KEPT_AT_EACH_END:]
 
@@ -81,13 +81,13 @@ class Terminal:
         self.output.sign = None
         self.unsent[self.orders] += data
 
-    def read(self) -> bool:
-        try:
-            data = os.read(self.screen, 65536)
-        except OSError:
-            return False
-        self.output.add(data)
-        return bool(data)
+    def read(self) -> None:
+        pieces = []
+        with contextlib.suppress(OSError):
+            for _ in range(64):
+                pieces.append(os.read(self.screen, 65536))
+        if pieces:
+            self.output.add(b"".join(pieces))
 
     def write(self, descriptor: int) -> None:
         unsent = self.unsent[descriptor]
