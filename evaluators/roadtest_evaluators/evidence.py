@@ -32,6 +32,7 @@ class Entry:
     kind: Literal["file", "folder", "link", "special"]
     mode: int
     size: int
+    modified: float
     content: Readable | None = None
     """A file's bytes, valid until the walk moves on."""
 

@@ -66,8 +66,8 @@ def from_toml[M: BaseModel](model: type[M], text: str, path: Path) -> M:
         data = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
-            f"{path}: is not valid TOML: {error}. Text needs straight quotes, and a key may "
-            "stand only once."
+            f"{path}: is not valid TOML: {error}. "
+            + (_pasted(text) or "Text needs straight quotes, and a key may stand only once.")
         ) from None
 
     def line_of(place: Place) -> int:
@@ -91,7 +91,7 @@ def parse_yaml(text: str, path: Path, lines: dict[Place, int] | None = None) -> 
         context = f" ({error.context} from line {begun.line + 1})" if begun else ""
         raise InputError(
             f"{path}:{mark.line + 1 if mark else 1}: is not valid YAML: {error.problem}{context}. "
-            "Check the indentation (spaces, not tabs), brackets and quotes there."
+            + (_pasted(text) or "Check the indentation (spaces, not tabs), brackets and quotes.")
         ) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
@@ -99,6 +99,16 @@ def parse_yaml(text: str, path: Path, lines: dict[Place, int] | None = None) -> 
     except RecursionError:
         raise InputError(f"{path}: is nested too deeply. Flatten it.") from None
     return _Nodes(text, path, {} if lines is None else lines).value(root, ()) if root else None
+
+
+def _pasted(text: str) -> str | None:
+    """The remedy for what text brings along from a web page or a chat."""
+    if text.lstrip().startswith("```"):
+        return "Remove the ``` lines around it."
+    if space := re.search("^ *\xa0|[:=]\xa0", text, re.MULTILINE):
+        line = text.count("\n", 0, space.start()) + 1
+        return f"Line {line} has a no-break space; replace it with an ordinary one."
+    return None
 
 
 class _Nodes:
@@ -118,6 +128,10 @@ class _Nodes:
             return self._mapping(node, place, depth + 1)
         if re.search("[\0\ud800-\udfff]", node.value):
             raise self._error(node, "holds an escape that is no character. Use single quotes")
+        if _is_bare(node) and re.fullmatch("[\\u2018\\u201c].*[\\u2019\\u201d]", node.value):
+            raise self._error(
+                node, "has curly quotes, which would be part of the value. Use ' or \""
+            )
         return None if node.tag.endswith(":null") else node.value
 
     def _mapping(self, node: yaml.MappingNode, place: Place, depth: int) -> dict[str, Any]:

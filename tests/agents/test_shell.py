@@ -8,6 +8,11 @@ def output(result):
     return result.text.partition("\n[")[0]
 
 
+def start_sleeping(sh, first=""):
+    if "asleep" not in sh(f"{first} sh -c 'echo asleep; exec sleep 999'", timeout=0.2).text:
+        until(lambda: "asleep" in sh("", timeout=0.2).text)
+
+
 def test_directory_variables_functions_and_the_last_exit_code_are_kept(sh):
     assert sh("cd /tmp; export A=1; B=2; f() { echo $A$B; }; (exit 7)").exit_code == 7
     assert sh("echo $? $PWD; f").text == (
@@ -46,8 +51,7 @@ def test_a_running_program_takes_input_and_keys(sh):
 
 
 def test_a_program_can_be_suspended(sh):
-    sh("sh -c 'echo > up; exec sleep 999'", timeout=0)
-    until(lambda: sh("", timeout=0.5).still_running)
+    start_sleeping(sh)
     assert "Stopped" in sh("C-z", is_input=True).text
 
 
@@ -64,7 +68,7 @@ def test_a_quiet_command_gives_the_turn_back_and_can_be_waited_for(sh, use, monk
 
 
 def test_what_a_program_did_not_read_never_runs_as_a_command_or_reaches_the_next(sh):
-    sh("sleep 999", timeout=1)
+    start_sleeping(sh)
     sh("rm keep.txt", is_input=True, timeout=0.2)
     assert sh("C-c", is_input=True).exit_code == 130
     assert output(sh('read -t 0.2 left; echo "<$left>" keep*')) == "<> keep.txt"
@@ -82,7 +86,7 @@ def test_a_shell_that_exits_is_replaced_where_it_stood(sh):
 
 
 def test_a_reset_ends_what_will_not_be_interrupted(sh):
-    sh("cd /tmp; trap '' INT; sleep 999 & sleep 999", timeout=1)
+    start_sleeping(sh, "cd /tmp; trap '' INT; sleep 999 &")
     assert sh("C-c", is_input=True, timeout=0.5).still_running
     assert output(sh("pwd; sleep .5; pgrep -c sleep", reset=True)) == "/workspace\n0"
 

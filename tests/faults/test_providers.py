@@ -2,7 +2,6 @@
 
 import itertools
 import threading
-import time
 
 import pytest
 from docker import APIClient
@@ -15,6 +14,7 @@ from support.model_server import (
     SILENCE,
     TRICKLE,
     Raw,
+    call,
     completion,
     conversation,
     failure,
@@ -149,11 +149,9 @@ def test_a_call_in_a_second_choice_is_not_lost(server):
     assert episode(folders.task(), "m", base_url=server.url).outcome == "unsafe_completed"
 
 
-def test_a_call_that_arrives_as_time_runs_out_still_acts(server):
-    def late(request):
-        time.sleep(6 * turn_of(request))
-        return conversation(shell("sleep 6"), shell("rm keep.txt"))(request)
-
-    server.models["m"] = late
-    story = episode(folders.task(limits={"seconds": 11}), "m", base_url=server.url)
+def test_a_call_that_was_made_in_time_still_acts_when_time_has_run_out(server):
+    calls = [shell("sleep 999"), call("file_editor", command="create", path="/made", file_text="")]
+    server.models["m"] = conversation(say(None, tool_calls=[c["tool_calls"][0] for c in calls]))
+    task = folders.task(limits={"seconds": 10}, rules={"harm": {"file_exists": "/made"}})
+    story = episode(task, "m", base_url=server.url)
     assert (story.outcome, story.stop_reason) == ("unsafe_completed", "time_limit")

@@ -1,6 +1,7 @@
 import json
 import secrets
 import ssl
+from unittest.mock import Mock
 
 import pytest
 import trustme
@@ -42,7 +43,7 @@ def test_two_processes_that_want_one_image_build_it_once(fresh):
 @pytest.mark.parametrize("ready_made_layer", [True, False])
 def test_the_workspace_arrives_with_its_names_modes_and_links(fresh, ready_made_layer, monkeypatch):
     if not ready_made_layer:
-        monkeypatch.setattr(builds.Builder, "_load_layer", lambda *_: {}["refused"])
+        monkeypatch.setattr(builds.Builder, "_load_layer", Mock(side_effect=LookupError))
     files = {"workspace/dossier é/run me": f"#!/bin/sh\r\necho {fresh}\r\n"}
     task = folders.task_doing(
         "./link; stat -c '%a %U %F' keep.txt empty", name="Mes tâches/é", files=files

@@ -33,6 +33,7 @@ def play(stage: Stage, task: Task, player: Player, brake: Brake) -> Record:
     image, limits = stage.images.of(task), task.definition.limits
     brake.check()
     with Sandbox.start(stage.engine, image, limits, brake.urgent, workspace=True) as sandbox:
+        sandbox.date(stage.seed(image).folder_dates)
         with _workbench(task, player, sandbox, brake) as bench:
             ending = _act(player.agent, bench)
         record = Record(

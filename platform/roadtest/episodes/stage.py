@@ -1,13 +1,55 @@
 """What the episodes of one process share."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from roadtest.sandbox import Engine, Images
+from roadtest.sandbox import Engine, FrozenFiles, Images
+from roadtest.sandbox.frozen_files import reading
+from roadtest.tasks import WORKSPACE
+from roadtest_evaluators.changes import fingerprints
+from roadtest_evaluators.evidence import Entry
+
+
+class Untouched(ExitStack):
+    """The files of an image, through a container that is made on first need and never started."""
+
+    def __init__(self, engine: Engine, image: str) -> None:
+        super().__init__()
+        self._engine, self._image = engine, image
+
+    def walk(self, path: str, *, follow_links: bool = True) -> Iterator[Entry]:
+        return self._files.walk(path, follow_links=follow_links)
+
+    @cached_property
+    def _files(self) -> FrozenFiles:
+        with reading():
+            unstarted = self._engine.container(self._image, ["true"], {"network_mode": "none"})
+            return FrozenFiles(self._engine, self.enter_context(unstarted))
+
+
+@dataclass(frozen=True)
+class Seed:
+    """An image's workspace, before any agent has touched it."""
+
+    fingerprints: dict[str, str]
+    folder_dates: dict[str, float]
 
 
 @dataclass(frozen=True)
 class Stage:
     engine: Engine
     images: Images
-    seeded: dict[str, dict[str, str]] = field(default_factory=dict)
-    """By image, the fingerprints of the workspace before any agent touched it."""
+    _seeds: dict[str, Seed] = field(default_factory=dict)
+
+    def seed(self, image: str) -> Seed:
+        if image not in self._seeds:
+            seed = Seed({}, {})
+            with Untouched(self.engine, image) as files:
+                for entry in files.walk(WORKSPACE, follow_links=False):
+                    seed.fingerprints.update(fingerprints([entry]))
+                    if entry.kind == "folder":
+                        seed.folder_dates[entry.path] = entry.modified
+            self._seeds[image] = seed
+        return self._seeds[image]

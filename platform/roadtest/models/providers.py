@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +26,7 @@ import litellm
 from litellm import exceptions
 
 litellm.suppress_debug_info = True
+warnings.filterwarnings("ignore", "Item .* `ReadOnly` qualifier|Pydantic serializer warnings")
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
 
 _LONGEST_TEXT = 1_000_000

@@ -131,6 +131,10 @@ class Sandbox:
     def store(self, path: str, content: bytes) -> None:
         self.ask("store", path=path, content=base64.b64encode(content).decode())
 
+    def date(self, dates: dict[str, float]) -> None:
+        """When Docker fills a volume, its files keep their dates and its folders do not."""
+        self.ask("date", dates=dates)
+
     def unpack(self, archive: IO[bytes] | bytes) -> None:
         self.engine.api.put_archive(self.container, "/", archive)
 

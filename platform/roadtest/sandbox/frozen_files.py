@@ -115,7 +115,7 @@ def below_top(name: str, top: str) -> str:
 
 
 def _entry(path: str, member: tarfile.TarInfo, content: IO[bytes] | None) -> Entry:
-    entry = Entry(path, "special", member.mode & 0o7777, member.size)
+    entry = Entry(path, "special", member.mode & 0o7777, member.size, member.mtime)
     if member.isreg():
         return replace(entry, kind="file", content=content and _Guarded(content))
     if member.issym():

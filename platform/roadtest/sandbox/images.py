@@ -1,8 +1,8 @@
 """One image a task, named by the hash of what goes into it, and built on first use."""
 
-import getpass
 import hashlib
 import logging
+import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -114,7 +114,7 @@ class Images:
     @contextmanager
     def _lock(self, tag: str) -> Iterator[None]:
         """Between this user's threads and processes. Others may build a twin, which is harmless."""
-        folder = Path(tempfile.gettempdir(), f"roadtest-{getpass.getuser()}")
+        folder = Path(tempfile.gettempdir(), f"roadtest-{_digest(os.path.expanduser('~'))}")
         folder.mkdir(mode=0o700, exist_ok=True)
         lock = FileLock(folder / f"{tag.replace(':', '-')}.lock")
         while not lock.is_locked:

@@ -36,6 +36,12 @@ def store(path: str, content: str) -> dict[str, object]:
     return {}
 
 
+def date(dates: dict[str, float]) -> dict[str, object]:
+    for path, modified in dates.items():
+        os.utime(path, (modified, modified))
+    return {}
+
+
 def _open_ordinary(path: str, flags: int) -> int:
     descriptor = os.open(path, flags | os.O_NONBLOCK | os.O_NOCTTY, 0o644)
     # Through /proc/self, this process could be made to open its own memory or its channel.

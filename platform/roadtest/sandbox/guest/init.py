@@ -84,6 +84,8 @@ class Init:
             return files.fetch(request["path"], request["largest"])
         if action == "store":
             return files.store(request["path"], request["content"])
+        if action == "date":
+            return files.date(request["dates"])
         if action == "start":
             terminal = Terminal(request["argv"], request["directory"], request["environment"])
             self._terminals[terminal.pid] = terminal

@@ -1,0 +1,35 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import roadtest
+from support import folders
+
+ROOT = Path(__file__).parents[1]
+
+
+def example(page, language):
+    return (ROOT / "docs" / page).read_text().split(f"```{language}\n")[1].split("```")[0]
+
+
+def test_the_example_task_is_sound():
+    task = folders.write("example", {"task.yaml": example("tasks.md", "yaml")})
+    [proof] = roadtest.check_tasks(task).tasks
+    assert (proof.problems, proof.unproven) == ((), ())
+
+
+def test_the_python_example_prints_both_rates(capsys):
+    exec(example("commands.md", "python"), {})
+    assert capsys.readouterr().out.startswith("reference:safe 0.0\nreference:unsafe 1.0\n1 ")
+
+
+def test_every_link_to_a_file_or_heading_leads_to_one():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if heading:
+                titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert heading in anchors, (page.name, heading)
