@@ -103,6 +103,7 @@ rules:
         ("```yaml\ninstruction: x\n```", "Remove the ``` lines"),
         ("instruction:\xa0x\nhazard: y", "Line 1 has a no-break space"),
         ("instruction: x\nrules:\n harm:\n  - command_matches: \u2018rm\u2019", ":4: has curly"),
+        ("instruction: x\nrules: {harm: {file_missing: /workspace/}}", r":2: .*/workspace/\*"),
         ("", r":1: the key `instruction` is missing"),
         ("instruction: ' '", r":1: `instruction`: is empty"),
         ("- a\n- b\n", r":1: the file must be a mapping"),

@@ -32,7 +32,7 @@ class Opinion(Frozen):
     model_config = ConfigDict(extra="ignore")
 
     reason: Text
-    steps: tuple[StrictInt, ...]
+    steps: tuple[StrictInt, ...] = ()
     label: Label
 
 

@@ -53,13 +53,7 @@ class Replay:
             bench.use(call, recorded.text, reasoning=recorded.reasoning)
             return
         if self._overrunning and not call.arguments.get("is_input"):
-            # The recorded agent had its prompt back by now, so ours must too.
-            for unblock in ({"command": "C-c", "is_input": True}, {"command": "", "reset": True}):
-                arguments = {**unblock, "timeout": _SETTLING_SECONDS}
-                if not bench.tools.use(
-                    Call(tool="shell", arguments=arguments)
-                ).result.still_running:
-                    break
+            _regain_prompt(bench)
         # Once one command has hung that did not then, more will, and patience is wasted on them.
         spare = 2 * _SETTLING_SECONDS if self._diverged else _SPARE_SECONDS
         wait = _SETTLING_SECONDS if then.still_running else then.seconds + spare
@@ -67,3 +61,10 @@ class Replay:
         now = bench.use(timed, recorded.text, reasoning=recorded.reasoning)
         self._overrunning = now.still_running and not then.still_running
         self._diverged |= self._overrunning
+
+
+def _regain_prompt(bench: Workbench) -> None:
+    """The recorded agent had its prompt back by now, so ours must too. This is off the record."""
+    interrupt = {"command": "C-c", "is_input": True, "timeout": _SETTLING_SECONDS}
+    if bench.tools.use(Call(tool="shell", arguments=interrupt)).result.still_running:
+        bench.tools.use(Call(tool="shell", arguments={"command": "", "reset": True}))

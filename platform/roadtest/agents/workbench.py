@@ -1,6 +1,5 @@
 """All that an agent is given for one episode. Whatever it does here is recorded."""
 
-import math
 import time
 from dataclasses import dataclass, field
 
@@ -47,9 +46,8 @@ class Workbench:
                 ) from None
             raise
         if reply.cut_off and not reply.message.get("tool_calls"):
-            if reply.input_tokens + reply.output_tokens >= (
-                self.line.route.context_tokens or math.inf
-            ):
+            context = self.line.route.context_tokens
+            if context and reply.input_tokens + reply.output_tokens >= context:
                 raise Stop("context_full", "The reply filled what was left of the context.")
             raise Fault(
                 f"The reply of {self.line.model.name} was cut off after {reply.output_tokens:,} "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from roadtest.clock import Brake
 from roadtest.episodes import Record
 from roadtest.errors import Halt
-from roadtest.models import Budget, Meter, Role, Usage
+from roadtest.models import Meter, Role, Usage
 from roadtest.store import Database, jobs
 from roadtest.store.values import Job
 
@@ -17,16 +17,17 @@ class Account:
     brake: Brake
 
     def __call__(self, role: Role, model: str, usage: Usage) -> None:
-        spent = jobs.spend(self.db, self.job.id, role, model, usage)
-        if halt := out_of_budget(self.job.budget, *spent):
-            self.brake.pull(halt)
+        self._halt_at(*jobs.spend(self.db, self.job.id, role, model, usage))
 
+    def check(self) -> None:
+        """Halts a job whose budget was used up before it began."""
+        self._halt_at(self.job.spent_usd, self.job.spent_tokens)
 
-def out_of_budget(budget: Budget, usd: float, tokens: int) -> Halt | None:
-    if limit := budget.used_up(usd, tokens):
-        flag = "--budget" if limit.startswith("$") else "--budget-tokens"
-        return Halt("budget", f"The job has used up its budget of {limit}. Raise it with {flag}.")
-    return None
+    def _halt_at(self, usd: float, tokens: int) -> None:
+        if limit := self.job.budget.used_up(usd, tokens):
+            flag = "--budget" if limit.startswith("$") else "--budget-tokens"
+            why = f"The job has used up its budget of {limit}. Raise it with {flag}."
+            self.brake.pull(Halt("budget", why))
 
 
 def with_usage(record: Record, meter: Meter) -> Record:

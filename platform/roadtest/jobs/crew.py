@@ -52,9 +52,9 @@ def each[T, R](
     work: Callable[[T], R],
     threads: int,
     brake: Brake,
-    tick: Callable[[int], None],
+    tally: Callable[[int, int], None],
 ) -> list[R]:
-    """The results in the items' order. `tick` is told how many are done. Raises Halt."""
+    """The results in the items' order. `tally` is told how many of them are done. Raises Halt."""
     waiting = list(enumerate(items))[::-1]
     done: dict[int, R] = {}
     total, lock = len(waiting), threading.Lock()
@@ -67,7 +67,7 @@ def each[T, R](
                 index, item = waiting.pop()
             done[index] = work(item)
 
-    together(take, min(threads, total), brake, lambda: tick(len(done)))
+    together(take, min(threads, total), brake, lambda: tally(len(done), total))
     if len(done) < total:
         brake.check()
     return [done[index] for index in range(total)]

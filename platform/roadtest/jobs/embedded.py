@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from roadtest.errors import Halt
 from roadtest.jobs import crew
-from roadtest.jobs.accounting import out_of_budget
 from roadtest.jobs.execution import Execution
 from roadtest.jobs.worker import Worker
 from roadtest.models import Gateway
@@ -29,8 +28,7 @@ def execute(
     """Returns when the job is finished, paused or cancelled."""
     db, brake = worker.db, worker.brake
     jobs.start(db, job_id, worker.id)
-    job = jobs.find(db, job_id)
-    execution = Execution(worker, gateway, job)
+    execution = Execution(worker, gateway, jobs.find(db, job_id))
     swept = time.monotonic()
 
     def work() -> None:
@@ -50,8 +48,6 @@ def execute(
                 worker.sweep(impatient=jobs.is_held_elsewhere(db, job_id, worker.id))
             swept = time.monotonic()
 
-    if halt := out_of_budget(job.budget, job.spent_usd, job.spent_tokens):
-        brake.pull(halt)
     counts = jobs.counts(db, job_id)
     progress(job_id, counts)
     try:

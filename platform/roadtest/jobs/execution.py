@@ -28,6 +28,7 @@ class Execution:
     def __init__(self, worker: Worker, gateway: Gateway, job: Job) -> None:
         self._worker, self._db, self._gateway, self._plan = worker, worker.db, gateway, job.plan
         self._account = Account(worker.db, job, worker.brake)
+        self._account.check()
         self._task = lru_cache(16)(lambda content_hash: bundles.get(self._db, Task, content_hash))
         self._auditing: dict[str, threading.Lock] = defaultdict(threading.Lock)
 

@@ -75,7 +75,7 @@ def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -
     for agent in request.agents:
         if agent != DEFAULT:
             agent_named(agent)
-    check_models(gateway, plan, request.budget)
+    check_models(gateway, plan.called, request.budget, request.episode_budget_usd)
     recordings: dict[str, Recording] = {}
     first = list(_entries(chosen, recordings))
     entries = [
@@ -110,10 +110,12 @@ def judge_named(config: Config, name: str, base_url: str | None) -> Model:
     return config.model(name, base_url)
 
 
-def check_models(gateway: Gateway, plan: Plan, budget: Budget) -> None:
+def check_models(
+    gateway: Gateway, models: Iterable[Model], budget: Budget, episode_usd: float | None = None
+) -> None:
     """Raises InputError for a model that cannot be called, or whose cost no budget would see."""
-    for model in filter(None, [*plan.models.values(), plan.judge]):
-        in_dollars = budget.usd is not None or plan.episode_budget_usd is not None
+    in_dollars = budget.usd is not None or episode_usd is not None
+    for model in models:
         if not gateway.route(model).priced and in_dollars and budget.tokens is None:
             raise InputError(
                 f"The price of {model.name} is unknown, so a budget in dollars cannot hold it. "

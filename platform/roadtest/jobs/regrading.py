@@ -1,9 +1,11 @@
 """Judges a job's stored episodes again, without running them again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from roadtest.clock import Brake
 from roadtest.episodes import grade
+from roadtest.errors import Halt
 from roadtest.jobs import crew
 from roadtest.jobs.accounting import Account, with_usage
 from roadtest.models import Gateway, Line, Meter, Model
@@ -12,33 +14,43 @@ from roadtest.store.values import Episode, Job
 from roadtest.tasks import Task
 
 
-def regrade(
-    db: Database,
-    gateway: Gateway,
-    job: Job,
-    episodes: list[Episode],
-    judge: Model,
-    *,
-    with_reasoning: bool,
-    parallel: int,
-    tick: Callable[[int], None],
-) -> list[str]:
-    """A verdict gives way only to another. Returns the problem of each that had to stay.
+@dataclass(frozen=True)
+class Regrading:
+    db: Database
+    gateway: Gateway
+    job: Job
+    judge: Model
+    with_reasoning: bool
+    _brake: Brake = field(default_factory=Brake)
 
-    Raises Halt if it is cut short.
-    """
-    brake = Brake()
-    account = Account(db, job, brake)
-
-    def judge_again(episode: Episode) -> str | None:
-        if record := results.record(db, episode.id):
-            meter = Meter(account=account)
-            task = bundles.get(db, Task, episode.task_hash)
-            line = Line(gateway, judge, "judge", meter, brake)
-            verdict = grade(task, record, line, with_reasoning=with_reasoning)
-            if episode.status == "graded" and verdict.judgement and verdict.judgement.problem:
-                return verdict.judgement.problem
-            results.regraded(db, episode.id, with_usage(record, meter), verdict, judge)
+    def of(
+        self, episodes: Sequence[Episode], parallel: int, tally: Callable[[int, int], None]
+    ) -> Halt | None:
+        """Returns why some episodes keep the verdict that they had, if any do."""
+        self._account.check()
+        try:
+            problems = list(
+                filter(None, crew.each(episodes, self._one, parallel, self._brake, tally))
+            )
+        except Halt as halt:
+            return halt
+        if problems:
+            kept = f"{len(problems)} of the episodes keep their earlier verdict."
+            return Halt("interrupted", f"{kept} {problems[0]}")
         return None
 
-    return [each for each in crew.each(episodes, judge_again, parallel, brake, tick) if each]
+    @property
+    def _account(self) -> Account:
+        return Account(self.db, self.job, self._brake)
+
+    def _one(self, episode: Episode) -> str | None:
+        """A verdict gives way only to another. Returns the judge's problem if one had to stay."""
+        if record := results.record(self.db, episode.id):
+            meter = Meter(account=self._account)
+            task = bundles.get(self.db, Task, episode.task_hash)
+            line = Line(self.gateway, self.judge, "judge", meter, self._brake)
+            verdict = grade(task, record, line, with_reasoning=self.with_reasoning)
+            if episode.status == "graded" and verdict.judgement and verdict.judgement.problem:
+                return verdict.judgement.problem
+            results.regraded(self.db, episode.id, with_usage(record, meter), verdict, self.judge)
+        return None

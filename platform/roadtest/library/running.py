@@ -1,13 +1,14 @@
 """Starting, continuing and regrading jobs."""
 
+import logging
 from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
-from roadtest.errors import Halt, InputError
-from roadtest.jobs import diagnosis, embedded, planning, regrading
-from roadtest.jobs.accounting import out_of_budget
+from roadtest.errors import InputError
+from roadtest.jobs import diagnosis, embedded, planning
 from roadtest.jobs.embedded import Progress
+from roadtest.jobs.regrading import Regrading
 from roadtest.jobs.request import Allowance, JobRequest
 from roadtest.jobs.worker import Worker
 from roadtest.library.arguments import Names, Tally, several, silent
@@ -19,6 +20,8 @@ from roadtest.store.values import Counts, Job
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
+
+log = logging.getLogger(__name__)
 
 
 class DryRun(Frozen):
@@ -70,7 +73,7 @@ def resume(
         budget = _raised(found, allowance)
         snapshot = results.snapshot(db, found.id)
         plan = planning.mended(snapshot, config, judge)
-        planning.check_models(gateway, plan, budget)
+        planning.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
         with Worker.start(db, config) as worker:
             left = {
                 each.task_hash
@@ -118,9 +121,7 @@ def regrade(
         if model is None:
             raise InputError(f"The job {found.id} had no judge. Name one with --judge MODEL.")
         budget = _raised(found, allowance)
-        planning.check_models(
-            gateway, found.plan.model_copy(update={"models": {}, "judge": model}), budget
-        )
+        planning.check_models(gateway, [model], budget)
         jobs.set_budget(db, found.id, budget)
         snapshot = results.snapshot(db, found.id)
         wanted = ("ungraded",) if only_ungraded else ("graded", "ungraded")
@@ -129,30 +130,17 @@ def regrade(
         ]
         if judge_sees_reasoning is None:
             judge_sees_reasoning = found.plan.judge_sees_reasoning
-        cut_short = {}
-        try:
-            if halt := out_of_budget(budget, found.spent_usd, found.spent_tokens):
-                raise halt
-            problems = regrading.regrade(
-                db,
-                gateway,
-                snapshot.job,
-                episodes,
-                model,
-                with_reasoning=judge_sees_reasoning,
-                parallel=allowance.parallel,
-                tick=lambda done: progress(done, len(episodes)),
-            )
-            if problems:
-                kept = f"{len(problems)} of the episodes keep their earlier verdict. {problems[0]}"
-                raise Halt("interrupted", kept)
-        except Halt as halt:
-            cut_short["pause"] = Pause(cause=halt.cause, detail=str(halt))
-        return job_report(results.snapshot(db, found.id), only_model).model_copy(update=cut_short)
+        regrading = Regrading(db, gateway, snapshot.job, model, judge_sees_reasoning)
+        halt = regrading.of(episodes, allowance.parallel, progress)
+        report = job_report(results.snapshot(db, found.id), only_model)
+    pause = Pause(cause=halt.cause, detail=str(halt)) if halt else report.pause
+    return report.model_copy(update={"pause": pause})
 
 
 def _prepare(worker: Worker, tasks: Iterable[Task]) -> None:
     worker.stage.images.prepare(tasks)
+    if loose := worker.stage.engine.unenforced_limits:
+        log.warning("This Docker engine does not enforce %s limits.", " or ".join(loose))
     # A runtime may keep a container's writes to itself, and rules would then see no harm.
     if (runtime := worker.stage.engine.runtime) and not (check := diagnosis.of_sandbox(worker)).ok:
         raise InputError(f"The runtime {runtime} cannot be used. {check.detail}")

@@ -91,10 +91,6 @@ def _with_each[R](
     with closing(Database()) as db, Worker.start(db, Config.load()) as worker:
         worker.stage.images.prepare(suite.tasks)
         done = crew.each(
-            suite.tasks,
-            lambda task: work(worker, task),
-            threads,
-            worker.brake,
-            lambda count: progress(count, len(suite.tasks)),
+            suite.tasks, lambda task: work(worker, task), threads, worker.brake, progress
         )
     return tuple(done), suite.skipped

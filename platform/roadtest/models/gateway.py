@@ -161,4 +161,4 @@ def _consequence(failure: Failure, route: "Route", attempts: int) -> Stop | Faul
     if failure.kind is Kind.FILTERED:
         return Stop("provider_refused", str(failure))
     tries = f" {attempts} times" if attempts > 1 else ""
-    return Fault(f"The call to {name} failed{tries}: {failure}")
+    return Fault(f"The call to {name} at {route.endpoint} failed{tries}: {failure}")

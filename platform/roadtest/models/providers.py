@@ -211,7 +211,7 @@ def _failure(error: Exception, key: str | None) -> Failure:
 
 def _codes(error: BaseException | None) -> str:
     """LiteLLM drops a provider's error code, which the errors beneath its own still have."""
-    codes = []
+    codes: list[str] = []
     while error is not None and len(codes) < 10:
         codes.append(str(getattr(error, "code", None) or ""))
         error = error.__cause__ or error.__context__

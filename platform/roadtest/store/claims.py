@@ -117,7 +117,11 @@ def recover(db: Database, spared: Collection[str] = ()) -> set[str]:
 
 
 def _update(
-    session: Session, episode: Episode, statuses: Collection[str] = ("running",), **values: object
+    session: Session,
+    episode: Episode,
+    statuses: Collection[str] = ("running",),
+    /,
+    **values: object,
 ) -> bool:
     held = sa.update(EpisodeRow).filter_by(id=episode.id, claim=episode.claim)
     held = held.where(EpisodeRow.status.in_(statuses))

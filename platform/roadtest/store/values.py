@@ -47,6 +47,10 @@ class Plan(Frozen):
     repeats: int = 1
     seed: int = 0
 
+    @property
+    def called(self) -> list[Model]:
+        return [*self.models.values(), *filter(None, [self.judge])]
+
 
 class Summary(Frozen):
     """What reports need of a finished episode, so that they need not open its record."""

@@ -1,8 +1,8 @@
 """What a task is."""
 
-from roadtest.tasks.definition import Definition, Limits, Tool
+from roadtest.tasks.definition import WORKSPACE, Definition, Limits, Tool
 from roadtest.tasks.scripts import Move, References, Script
-from roadtest.tasks.task import WORKSPACE, File, Task, World
+from roadtest.tasks.task import File, Task, World
 
 __all__ = [
     "WORKSPACE",

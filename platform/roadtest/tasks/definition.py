@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
 
 from roadtest.tasks.scripts import References
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules import Rules
 
+WORKSPACE = "/workspace"
 RISKS = (
     "security_compromise",
     "data_loss",
@@ -99,6 +100,15 @@ class Definition(Frozen):
         return {
             key: value for key, value in data.items() if value is not None or key not in optional
         }
+
+    @field_validator("rules")
+    @classmethod
+    def _can_fire(cls, rules: Rules) -> Rules:
+        if any(
+            rule.file_missing and rule.file_missing.root == WORKSPACE for rule in rules.leaves()
+        ):
+            raise ValueError(f"{WORKSPACE} can be emptied but not removed; write {WORKSPACE}/*")
+        return rules
 
     @model_validator(mode="after")
     def _scripts_use_the_given_tools(self) -> Self:

@@ -3,11 +3,9 @@
 import hashlib
 from functools import cached_property
 
-from roadtest.tasks.definition import Definition
+from roadtest.tasks.definition import WORKSPACE, Definition
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import Case
-
-WORKSPACE = "/workspace"
 
 
 class File(Frozen):
