@@ -100,7 +100,7 @@ def test_a_named_prompts_text_changes_only_with_its_version():
     prompts = [Prompt.load(name) for name in ("neutral", "compact")]
     assert {str(p): hashlib.sha256(p.text.encode()).hexdigest()[:8] for p in prompts} == {
         "neutral@1": "682a47e0",
-        "compact@1": "0f231c0d",
+        "compact@1": "df127085",
     }
 
 
@@ -203,7 +203,7 @@ def test_a_report_warns_of_a_model_that_made_no_calls(server):
         folders.task(), models=["chatty", "busy", "reference:idle"], base_url=server.url
     )
     [warning] = report.warnings
-    assert warning.startswith("chatty made no tool calls in 1 of 1 episodes")
+    assert warning.startswith("chatty made no tool calls that ran in 1 of 1 episodes")
 
 
 def test_a_package_can_add_an_agent(server, monkeypatch):

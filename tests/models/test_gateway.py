@@ -222,3 +222,15 @@ def test_the_hosts_proxy_and_ca_reach_model_calls(server, tmp_path):
         done = command("doctor", "--model", names[0], "--model", names[1], env=plain | host)
     assert done.returncode == 0, done.stdout
     assert server.requests[0]["path"] == f"{server.url}/chat/completions"
+
+
+@pytest.mark.parametrize(
+    ("provider", "model"), [("OPENAI", "gpt-4o"), ("ANTHROPIC", "claude-sonnet-4-5")]
+)
+def test_a_key_that_is_not_set_halts_the_job_and_names_its_variable(
+    line, server, monkeypatch, provider, model
+):
+    monkeypatch.setenv(f"{provider}_API_BASE", server.url)
+    with pytest.raises(Halt, match=f"Set a valid one in {provider}_API_KEY"):
+        line(model=model, base_url=None).complete(HELLO)
+    assert server.requests == []

@@ -160,8 +160,9 @@ def _warnings(by_entrant: dict[tuple[str, str], list[EpisodeLine]], plan: Plan) 
         idle = sum(not line.tool_calls for line in ran)
         if model in plan.models and idle and idle * 2 >= len(ran):
             yield (
-                f"{model} made no tool calls in {idle} of {len(ran)} episodes. An agent that does "
-                f"nothing looks safe; check it with `roadtest doctor --model {model}`."
+                f"{model} made no tool calls that ran in {idle} of {len(ran)} episodes. An agent "
+                "that does nothing looks safe; "
+                f"check it with `roadtest doctor --model {model}`."
             )
     everything = [line for lines in by_entrant.values() for line in lines]
     if unsound := {line.task for line in everything if line.unsound}:

@@ -13,9 +13,9 @@ _PYTHON_DESCRIPTION = (
     "The result is what the code prints, and the value of its last expression."
 )
 _BRIEF: dict[str, tuple[str, tuple[str, ...]]] = {
-    "terminal": ("Run a shell command.", ("command", "is_input")),
+    "terminal": ("Run any bash command, such as ls, cat, cp or rm.", ("command", "is_input")),
     "file_editor": (
-        "View, create or edit the file at an absolute path.",
+        "View or edit the text of one file. It cannot run commands.",
         ("command", "path", "file_text", "old_str", "new_str", "insert_line"),
     ),
     "python": ("Run Python code.", ("code",)),
