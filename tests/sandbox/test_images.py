@@ -80,7 +80,7 @@ def test_a_failing_dockerfile_is_an_error_that_shows_the_step():
 
 @pytest.mark.parametrize("by", ["setup", "Dockerfile"])
 def test_the_hosts_proxy_and_ca_reach_a_build_and_are_gone_from_its_image(
-    by, server, monkeypatch, tmp_path
+    by, fresh, server, monkeypatch, tmp_path
 ):
     image_of(folders.task("warm"))
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
@@ -92,7 +92,7 @@ def test_the_hosts_proxy_and_ca_reach_a_build_and_are_gone_from_its_image(
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
     with ModelServer(tls) as secure:
-        fetch = f"curl -fsS {server.url}/proxied {secure.url}/trusted > fetched"
+        fetch = f"curl -fsS {server.url}/proxied {secure.url}/{fresh} > fetched"
         how = {"setup": fetch} if by == "setup" else {"files": {"Dockerfile": f"RUN {fetch}"}}
         [result] = results(episode(folders.task_doing("cat fetched; echo; env; ls -A /", **how)))
     assert result.text.startswith("servedserved\n")
