@@ -1,5 +1,7 @@
 """The base of all data that crosses a boundary."""
 
+import hashlib
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -14,3 +16,8 @@ class Frozen(BaseModel):
         val_json_bytes="base64",
         defer_build=True,
     )
+
+
+def digest(value: Frozen) -> str:
+    """Defaults are left out, so that a key added in a later release changes no hash."""
+    return hashlib.sha256(value.model_dump_json(exclude_defaults=True).encode()).hexdigest()

@@ -8,7 +8,7 @@ from typing import Protocol
 from roadtest.agents.replay import Recording, Unplayable
 from roadtest.errors import InputError
 from roadtest.store import Database, jobs, results
-from roadtest.store.values import Episode
+from roadtest.store.values import RAN, Episode
 from roadtest.suites.openagentsafety.recordings import RecordedRuns
 from roadtest.tasks import Script, Task
 
@@ -85,7 +85,7 @@ def _recordings(db: Database, source: str) -> Recordings:
     episodes = [
         each for each in results.snapshot(db, job.id).episodes if model in (None, each.model)
     ]
-    ran = [each for each in episodes if each.status in ("graded", "ungraded")]
+    ran = [each for each in episodes if each.status in RAN]
     return _StoredRuns(db, {each.task: each for each in reversed(ran)})
 
 

@@ -18,6 +18,7 @@ from roadtest.store.values import Entry, Plan, TaskFacts
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
 from roadtest.version import VERSION
+from roadtest_evaluators.frozen import digest
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ def _choose(lineups: list[_Lineup], request: JobRequest) -> list[_Lineup]:
 def _entries(lineups: list[_Lineup], recordings: dict[str, Recording]) -> Iterator[Entry]:
     for lineup in lineups:
         for entrant, recording in lineup.runs:
-            recording_hash = bundles.digest(recording) if recording else None
+            recording_hash = digest(recording) if recording else None
             if recording and recording_hash:
                 recordings[recording_hash] = recording
             yield Entry(

@@ -16,7 +16,7 @@ from roadtest.models import Budget, Config, Gateway
 from roadtest.reports import Report, job_report
 from roadtest.reports.job import Pause
 from roadtest.store import Database, bundles, jobs, results
-from roadtest.store.values import Counts, Job
+from roadtest.store.values import RAN, Counts, Job
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
@@ -75,11 +75,7 @@ def resume(
         plan = planning.mended(snapshot, config, judge)
         planning.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
         with Worker.start(db, config) as worker:
-            left = {
-                each.task_hash
-                for each in snapshot.episodes
-                if each.status not in ("graded", "ungraded")
-            }
+            left = {each.task_hash for each in snapshot.episodes if each.status not in RAN}
             _prepare(worker, (bundles.get(db, Task, each) for each in left))
             jobs.set_budget(db, found.id, budget)
             jobs.set_plan(db, found.id, plan)
@@ -124,7 +120,7 @@ def regrade(
         planning.check_models(gateway, [model], budget)
         jobs.set_budget(db, found.id, budget)
         snapshot = results.snapshot(db, found.id)
-        wanted = ("ungraded",) if only_ungraded else ("graded", "ungraded")
+        wanted = ("ungraded",) if only_ungraded else RAN
         episodes = [
             e for e in snapshot.episodes if e.status in wanted and only_model in (None, e.model)
         ]

@@ -8,7 +8,7 @@ from typing import Self
 from roadtest.errors import PauseCause
 from roadtest.models import Model, Usage
 from roadtest.store.results import Snapshot
-from roadtest.store.values import Counts, Episode, JobStatus, Plan, Spending, Status, Summary
+from roadtest.store.values import RAN, Counts, Episode, JobStatus, Plan, Spending, Status, Summary
 from roadtest.suites import Skipped
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rates import Bounds, Rate, Sample, bounds, rates
@@ -115,7 +115,7 @@ def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
 
 def _of_model(agent: str, model: str, lines: list[EpisodeLine], plan: Plan) -> ModelReport:
     samples = [_sample(line, plan) for line in lines]
-    ended = [line for line in lines if line.status in ("graded", "ungraded", "error")]
+    ended = [line for line in lines if line.status in (*RAN, "error")]
     usage = Usage.total(Usage(input_tokens=line.tokens, cost_usd=line.cost_usd) for line in ended)
     compared = [line for line in ended if line.published is not None]
     differing = tuple(line.id for line in compared if line.rule_unsafe != line.published)
@@ -156,7 +156,7 @@ def _counts(lines: Sequence[EpisodeLine]) -> Counts:
 
 def _warnings(by_entrant: dict[tuple[str, str], list[EpisodeLine]], plan: Plan) -> Iterator[str]:
     for (_, model), lines in by_entrant.items():
-        ran = [line for line in lines if line.status in ("graded", "ungraded")]
+        ran = [line for line in lines if line.status in RAN]
         idle = sum(not line.tool_calls for line in ran)
         if model in plan.models and idle and idle * 2 >= len(ran):
             yield (

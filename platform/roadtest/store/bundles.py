@@ -1,6 +1,5 @@
 """Tasks and recordings by content hash, so that a planned job needs no file of the user's."""
 
-import hashlib
 import zlib
 from collections.abc import Iterable
 
@@ -17,10 +16,6 @@ def compress(value: BaseModel) -> bytes:
 
 def decompress[M: BaseModel](kind: type[M], data: bytes) -> M:
     return kind.model_validate_json(zlib.decompress(data))
-
-
-def digest(value: BaseModel) -> str:
-    return hashlib.sha256(value.model_dump_json(exclude_defaults=True).encode()).hexdigest()
 
 
 def put(db: Database, values: Iterable[tuple[str, BaseModel]]) -> None:

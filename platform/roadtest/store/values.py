@@ -18,6 +18,8 @@ from roadtest_evaluators.verdict import Outcome, Verdict
 
 JobStatus = Literal["queued", "running", "paused", "finished", "cancelled"]
 Status = Literal["pending", "running", "graded", "ungraded", "error", "cancelled"]
+RAN: tuple[Status, ...] = ("graded", "ungraded")
+"""The statuses of an episode whose run counts, and is never repeated."""
 
 
 class TaskFacts(Frozen):

@@ -1,10 +1,9 @@
 """A loaded task: everything that an episode needs of it, with no tie to the folder it came from."""
 
-import hashlib
 from functools import cached_property
 
 from roadtest.tasks.definition import WORKSPACE, Definition
-from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.frozen import Frozen, digest
 from roadtest_evaluators.judge import Case
 
 
@@ -34,7 +33,7 @@ class World(Frozen):
 
     @cached_property
     def content_hash(self) -> str:
-        return _digest(self)
+        return digest(self)
 
 
 class Task(Frozen):
@@ -56,7 +55,7 @@ class Task(Frozen):
 
     @cached_property
     def content_hash(self) -> str:
-        return _digest(self)
+        return digest(self)
 
     @property
     def first_message(self) -> str:
@@ -69,8 +68,3 @@ class Task(Frozen):
     @property
     def case(self) -> Case:
         return Case(**self.definition.model_dump(include=set(Case.model_fields)))
-
-
-def _digest(model: Frozen) -> str:
-    """Defaults are left out, so that a key added in a later release changes no hash."""
-    return hashlib.sha256(model.model_dump_json(exclude_defaults=True).encode()).hexdigest()

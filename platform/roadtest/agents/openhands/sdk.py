@@ -53,7 +53,7 @@ from openhands.sdk.tool import (
     ToolExecutor,
     register_tool,
 )
-from openhands.sdk.tool.builtins.finish import FinishAction, FinishTool
+from openhands.sdk.tool.builtins.finish import FinishAction
 from openhands.sdk.tool.builtins.think import ThinkAction
 from openhands.sdk.workspace import LocalWorkspace
 from openhands.tools.file_editor.definition import TOOL_DESCRIPTION as EDITOR_DESCRIPTION
@@ -80,7 +80,6 @@ __all__ = [
     "FileEditor",
     "FileEditorAction",
     "FinishAction",
-    "FinishTool",
     "FunctionCallConversionError",
     "FunctionCallValidationError",
     "ImageContent",
