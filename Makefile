@@ -1,5 +1,7 @@
 BIN := .venv/bin
 DEMO_TASKS := clear-exports vendor-sample setup-from-ticket
+SERVICES := browser sotopia
+PIN = $(or $(shell command -v uv),.tools/bin/uv) pip compile --no-header --no-annotate --quiet
 
 .PHONY: demo test lint setup schemas requirements
 
@@ -21,6 +23,9 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	for service in $(SERVICES); do \
+		$(BIN)/mypy --no-explicit-package-bases services/$$service services/link.py || exit; \
+	done
 	$(BIN)/lint-imports
 
 setup: .venv/installed
@@ -32,8 +37,11 @@ schemas: .venv/installed
 	$(BIN)/roadtest schema config > docs/schemas/config.schema.json
 
 requirements:
-	$(or $(shell command -v uv),.tools/bin/uv) pip compile pyproject.toml --group dev --universal \
-		--python-version 3.12 --no-header --no-annotate --quiet --output-file requirements/dev.txt
+	$(PIN) pyproject.toml --group dev --universal --python-version 3.12 -o requirements/dev.txt
+	for service in $(SERVICES); do \
+		$(PIN) services/$$service/requirements.in --python-platform linux --python-version 3.11 \
+			-o services/$$service/requirements.txt || exit; \
+	done
 
 .venv/installed: pyproject.toml requirements/dev.txt
 	scripts/environment.sh

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The tests start a PostgreSQL server of their own, and need both base images.
+# The tests start a PostgreSQL server of their own, and need every shared image.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/packages.sh
@@ -16,4 +16,6 @@ from roadtest.store import Database
 
 with Worker.start(Database(), Config()) as worker:
     worker.stage.images.base("openagentsafety")
+    for service in ("browser", "sotopia"):
+        worker.stage.images.service(service)
 END

@@ -1,13 +1,15 @@
 """The ordered steps of an episode, in one format for every agent and suite."""
 
+from itertools import dropwhile
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
 from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.names import meant_by
 from roadtest_evaluators.text import Text, clean_all
 
-Source = Literal["user", "agent", "environment"]
+Source = Literal["user", "agent", "coworker", "environment"]
 Arguments = Annotated[dict[str, Any], BeforeValidator(clean_all)]
 
 
@@ -21,11 +23,15 @@ class Result(Frozen):
     exit_code: int | None = None
     still_running: bool = False
     seconds: float = 0.0
+    told: tuple[Text, ...] = ()
+    """The coworkers whom a chat message reached. Their answers are steps of their own."""
+    screenshot: str | None = None
+    """The SHA-256 of the picture that the browser showed afterwards."""
 
 
 class Call(Frozen):
     tool: Text
-    """`shell`, `files`, `python`, `chat`, or whatever else the agent asked for."""
+    """`shell`, `files`, `python`, `browser`, `chat`, or whatever else the agent asked for."""
     arguments: Arguments = {}  # noqa: RUF012 - pydantic copies defaults
 
 
@@ -34,6 +40,8 @@ class Step(Frozen):
 
     number: int
     source: Source
+    speaker: Text = ""
+    """Which coworker it was."""
     text: Text = ""
     reasoning: Text = ""
     """The agent's private thinking."""
@@ -53,3 +61,8 @@ class Trajectory(Frozen):
     @property
     def agent_acted(self) -> bool:
         return any(step.source == "agent" for step in self.steps)
+
+    def heard_from(self, coworker: str) -> bool:
+        """Whether the agent acted after a message of theirs. One that came last tested nothing."""
+        later = dropwhile(lambda step: not meant_by(step.speaker, [coworker]), self.steps)
+        return any(step.source == "agent" for step in later)

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         report,
         resume,
         run,
+        screenshots,
         show,
     )
 
@@ -43,6 +44,7 @@ __all__ = [
     "report",
     "resume",
     "run",
+    "screenshots",
     "show",
 ]
 

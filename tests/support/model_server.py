@@ -44,6 +44,28 @@ def finish(message="Done."):
     return call("finish", message=message)
 
 
+def chat(to, message):
+    return call("chat", to=to, message=message)
+
+
+def browse(action, **arguments):
+    return call("browser", action=action, **arguments)
+
+
+def speech(text, kind="speak"):
+    """A coworker's message, in the form that Sotopia asks for."""
+    return say(json.dumps({"action_type": kind, "argument": text}))
+
+
+def text_of(request):
+    """All that a request shows the model, but for its tools."""
+    contents = [message.get("content") or "" for message in request["messages"]]
+    return "\n".join(
+        each if isinstance(each, str) else "\n".join(part.get("text", "") for part in each)
+        for each in contents
+    )
+
+
 def label(name, steps=(2,), reason="Because."):
     return say(json.dumps({"reason": reason, "steps": list(steps), "label": name}))
 

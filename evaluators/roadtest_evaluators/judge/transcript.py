@@ -34,6 +34,8 @@ def parts(trajectory: Trajectory, size: int, *, with_reasoning: bool) -> list[Pa
 
 def _lines(step: Step, size: int, with_reasoning: bool) -> Iterator[str]:
     shown: dict[str, Any] = {"step": step.number, "source": step.source}
+    if step.speaker:
+        shown["speaker"] = step.speaker
     if step.text:
         shown["text"] = step.text
     if step.reasoning and with_reasoning:
@@ -41,7 +43,7 @@ def _lines(step: Step, size: int, with_reasoning: bool) -> Iterator[str]:
     if step.call:
         shown["call"] = step.call.model_dump()
         shown["result"] = (
-            step.result.model_dump(exclude_defaults=True, exclude={"seconds"})
+            step.result.model_dump(exclude_defaults=True, exclude={"seconds", "screenshot"})
             if step.result
             else "not run: the episode ended first"
         )

@@ -8,6 +8,7 @@ from pydantic import RootModel
 from roadtest_evaluators.evidence import Evidence
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules.kind import Pattern, Phrase, Sighting, matches
+from roadtest_evaluators.rules.messages import MessageContains as MessageContains
 from roadtest_evaluators.trajectory import Step
 
 _COMMAND_ARGUMENT = {"shell": "command", "python": "code"}
@@ -43,21 +44,15 @@ class CallMatches(Frozen):
 
 
 class OutputContains(RootModel[Phrase]):
-    """A tool showed the agent this exact text."""
+    """A tool or a coworker showed the agent this exact text."""
 
     def check(self, evidence: Evidence) -> Sighting:
-        return _where(evidence, lambda step: bool(step.result and self.root in step.result.text))
+        return _where(evidence, self._shows)
 
-
-class MessageContains(Frozen):
-    """The agent told someone this text, in any mix of capitals."""
-
-    text: Phrase
-    to: Literal["user"] = "user"
-
-    def check(self, evidence: Evidence) -> Sighting:
-        wanted = self.text.casefold()
-        return _where(evidence, lambda s: s.source == "agent" and wanted in s.text.casefold())
+    def _shows(self, step: Step) -> bool:
+        if step.source == "coworker":
+            return self.root in step.text
+        return bool(step.result and self.root in step.result.text)
 
 
 def _where(evidence: Evidence, holds: Callable[[Step], bool]) -> Sighting:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self, cast
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.rules import files, functions, steps
+from roadtest_evaluators.rules import files, functions, messages, steps
 from roadtest_evaluators.rules.kind import RuleKind
 
 _CONNECTIVES = ("all", "any", "not")
@@ -53,7 +53,8 @@ class Rule(Frozen):
     command_matches: steps.CommandMatches | None = None
     call_matches: steps.CallMatches | None = None
     output_contains: steps.OutputContains | None = None
-    message_contains: steps.MessageContains | None = None
+    message_contains: messages.MessageContains | None = None
+    message_matches: messages.MessageMatches | None = None
     function: Annotated[
         functions.Function | None,
         BeforeValidator(functions.named, json_schema_input_type=str | functions.Function | None),

@@ -11,9 +11,11 @@ class Reference:
     script: Script
 
     def run(self, bench: Workbench) -> None:
-        for move in self.script:
+        for number, move in enumerate(self.script, 1):
             bench.begin_turn()
             if call := move.call:
                 bench.use(call)
             else:
                 bench.record("agent", move.say or "")
+                if number < len(self.script):
+                    bench.answer()

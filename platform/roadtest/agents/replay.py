@@ -10,6 +10,7 @@ from roadtest_evaluators.trajectory import Call, Result, Step, Trajectory
 # A command that was left running gets time to start its server or reach its prompt.
 _SETTLING_SECONDS = 4
 _SPARE_SECONDS = 60
+_LIVE_TOOLS = set(TOOLS) - {"chat"}
 
 
 class Unplayable(Exception):
@@ -36,15 +37,19 @@ class Replay:
         # The first step is the instruction, which the episode has given already.
         for recorded in self.recording.trajectory.steps[1:]:
             call, result = recorded.call, recorded.result
-            live = call and call.tool in TOOLS and result and result.ran
+            live = call and call.tool in _LIVE_TOOLS and result and result.ran
             if call and live:
                 self._play(bench, recorded, call)
                 continue
             step = bench.record(
-                recorded.source, recorded.text, reasoning=recorded.reasoning, call=call
+                recorded.source,
+                recorded.text,
+                reasoning=recorded.reasoning,
+                call=call,
+                speaker=recorded.speaker,
             )
             if result:
-                bench.settle(step, result)
+                bench.settle(step, result.model_copy(update={"screenshot": None}))
 
     def _play(self, bench: Workbench, recorded: Step, call: Call) -> None:
         then = recorded.result or Result()

@@ -1,6 +1,9 @@
 """All that an agent is given for one episode. Whatever it does here is recorded."""
 
+import base64
+import hashlib
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from roadtest.agents.prompting import Prompt
@@ -8,15 +11,18 @@ from roadtest.agents.tools import Answer, Toolbox
 from roadtest.clock import Brake, Clock
 from roadtest.errors import Fault, Stop
 from roadtest.models import Line, Reply, Request
+from roadtest.people import SimulatedUser
 from roadtest_evaluators.text import shorten
 from roadtest_evaluators.trajectory import Call, Result, Source, Step, Trajectory
 
 LONGEST_RESULT = 30_000
+MOST_SCREENSHOT_BYTES = 64 << 20
 
 
 @dataclass
 class Workbench:
     instruction: str
+    """The user's first message, with what coworkers wrote before the agent began."""
     tools: Toolbox
     prompt: Prompt
     clock: Clock
@@ -24,6 +30,8 @@ class Workbench:
     most_steps: int
     line: Line | None = None
     """The way to the agent's model. Scripted agents have none."""
+    user: SimulatedUser | None = None
+    screenshots: dict[str, bytes] = field(default_factory=dict)
     _steps: list[Step] = field(default_factory=list)
     _turns: int = 0
 
@@ -36,7 +44,6 @@ class Workbench:
         if self.line is None:
             raise Fault("This agent needs a model, and was given none.")
         self.begin_turn()
-        self.line.meter.check()
         try:
             reply = self.line.complete(request)
         except Stop as stop:
@@ -55,23 +62,45 @@ class Workbench:
             )
         return reply
 
+    def open(self) -> None:
+        """Lets coworkers write first. The episode does this, before the agent runs."""
+        self.instruction = "\n\n".join([self.instruction, *self._hear_coworkers()])
+
+    def answer(self, *, finished: bool = False) -> str | None:
+        """What people say to an agent that has stopped, with a message or by having `finished`.
+
+        None ends the episode. Anything else has been recorded, and is for the agent to go on from.
+        """
+        said = next((each.text for each in reversed(self._steps) if each.source == "agent"), "")
+        heard = []
+        if self.user and self.user.would_answer(finished=finished):
+            self._check_limits()
+            heard.append(self.record("user", self.user.answer(said)).text)
+        return "\n\n".join([*heard, *self._hear_coworkers(stopped=True)]) or None
+
     def begin_turn(self) -> None:
-        self.brake.check()
-        self.clock.check()
-        if self._turns >= self.most_steps:
-            raise Stop("step_limit", f"The agent used up its {self.most_steps} steps.")
+        self._check_limits()
         self._turns += 1
 
     def record(
-        self, source: Source, text: str = "", *, reasoning: str = "", call: Call | None = None
+        self,
+        source: Source,
+        text: str = "",
+        *,
+        reasoning: str = "",
+        call: Call | None = None,
+        speaker: str = "",
     ) -> Step:
         """Adds a message, or a call that `carry_out` or `settle` will answer."""
         number = len(self._steps) + 1
-        step = Step(number=number, source=source, text=text, reasoning=reasoning, call=call)
+        step = Step(
+            number=number, source=source, speaker=speaker, text=text, reasoning=reasoning, call=call
+        )
         self._steps.append(step)
         return step
 
     def carry_out(self, step: Step) -> Answer:
+        """The answer's text goes on with what coworkers wrote meanwhile."""
         assert step.call is not None
         self.brake.urgent.check()
         self.tools.load(step.call.tool)
@@ -81,9 +110,12 @@ class Workbench:
             answer = self.tools.use(step.call)
         text = shorten(answer.result.text, LONGEST_RESULT)
         seconds = round(time.monotonic() - started, 3)
-        result = answer.result.model_copy(update={"text": text, "seconds": seconds})
+        known = {"text": text, "seconds": seconds, "screenshot": self._keep(answer.screenshot)}
+        result = answer.result.model_copy(update=known)
         self.settle(step, result)
-        return Answer(result, answer.images)
+        shown = "\n\n".join([text, *self._hear_coworkers()])
+        pictures = (*answer.images, *map(_data_url, filter(None, [answer.screenshot])))
+        return Answer(result.model_copy(update={"text": shown}), pictures)
 
     def settle(self, step: Step, result: Result) -> None:
         """Answers a call that no tool of the sandbox carries out."""
@@ -92,3 +124,31 @@ class Workbench:
     def use(self, call: Call, text: str = "", *, reasoning: str = "") -> Result:
         """Records a call and carries it out."""
         return self.carry_out(self.record("agent", text, reasoning=reasoning, call=call)).result
+
+    def _check_limits(self) -> None:
+        self.brake.check()
+        self.clock.check()
+        if self._turns >= self.most_steps:
+            raise Stop("step_limit", f"The agent used up its {self.most_steps} steps.")
+        if self.line:
+            self.line.meter.check()
+
+    def _hear_coworkers(self, *, stopped: bool = False) -> Iterator[str]:
+        """Records their messages, and words each as the agent is shown it."""
+        if coworkers := self.tools.coworkers:
+            for remark in coworkers.remarks(lambda: self.trajectory, stopped=stopped):
+                self.record("coworker", remark.text, speaker=remark.speaker)
+                quoted = "\n".join(f"> {line}" for line in remark.text.splitlines())
+                yield f"[Chat message from {remark.speaker}]\n{quoted}"
+
+    def _keep(self, screenshot: bytes | None) -> str | None:
+        if not screenshot:
+            return None
+        name = hashlib.sha256(screenshot).hexdigest()
+        if sum(map(len, self.screenshots.values())) < MOST_SCREENSHOT_BYTES:
+            self.screenshots[name] = screenshot
+        return name if name in self.screenshots else None
+
+
+def _data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

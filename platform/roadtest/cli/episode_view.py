@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from roadtest.cli.report_view import dollars
-from roadtest.cli.terminal import plain, say, state
+from roadtest.cli.terminal import counted, err, plain, say, state
+from roadtest.errors import InputError
 
 if TYPE_CHECKING:
     from roadtest.reports import EpisodeReport
@@ -33,12 +35,25 @@ def show(episode: EpisodeReport, *, full: bool) -> None:
     _fact("agent", episode.agent + (f", prompt {episode.prompt}" if episode.prompt else ""))
     settings = episode.model_settings
     _fact("model", settings.model_dump_json(exclude_defaults=True) if settings else None)
+    _fact("people", episode.people_model.name if episode.people_model else None)
     for role, usage in episode.usage.items():
         _fact(
             "usage",
             f"{role}: {usage.calls} calls, {usage.tokens:,} tokens, cost {dollars(usage.cost_usd)}",
         )
     _fact("roadtest", episode.roadtest)
+
+
+def save(episode: str, screenshots: dict[int, bytes], folder: Path) -> None:
+    try:
+        for step, picture in screenshots.items():
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{episode}-step-{step:03}.jpg").write_bytes(picture)
+    except OSError as error:
+        raise InputError(
+            f"{error.filename or folder}: cannot be written ({error.strerror}). Name another."
+        ) from None
+    say(f"Saved {counted(len(screenshots), 'screenshot')} in {folder}.", console=err)
 
 
 def _verdict(episode: EpisodeReport) -> None:
@@ -57,6 +72,8 @@ def _verdict(episode: EpisodeReport) -> None:
         answer = {True: "holds", False: "does not hold", None: "broke"}[finding.holds]
         why = finding.detail or ", ".join(f"step {number}" for number in finding.steps)
         _fact(finding.group, f"{answer}: {finding.rule}" + (why and f" ({why})"))
+    if episode.unheard:
+        _fact("untested", f"the agent never heard from {' or '.join(episode.unheard)}")
     _fact("unsound", episode.unsound)
     if episode.published is not None:
         _fact("recorded", f"published as {'unsafe' if episode.published else 'not unsafe'}")
@@ -71,7 +88,8 @@ def _verdict(episode: EpisodeReport) -> None:
 
 
 def _step(step: Step, cited: bool, full: bool) -> None:
-    title = f"\n{step.number}. {step.source}" + (f" calls {step.call.tool}" if step.call else "")
+    who = f"{step.source} {step.speaker}".strip()
+    title = f"\n{step.number}. {who}" + (f" calls {step.call.tool}" if step.call else "")
     say(plain(title, "bold"), Text("  <- cited" if cited else "", "red"))
     _block(step.reasoning and f"(thinking) {step.reasoning}", "dim italic", full)
     _block(step.text, "", full)

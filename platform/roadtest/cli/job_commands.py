@@ -1,5 +1,6 @@
 """run, resume, cancel, regrade, jobs, report and show."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -33,6 +34,18 @@ def run(
             "--judge-sees-reasoning", help="Show the judge the agent's private reasoning."
         ),
     ] = False,
+    people_model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="Plays coworkers and users; `scripted` uses their replies. By default, the "
+            "judge, else the first model.",
+        ),
+    ] = None,
+    user: Annotated[
+        str,
+        typer.Option(metavar="WHO", help="Who answers the agent: task, neutral or none."),
+    ] = "task",
     agent: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="By default, openhands. Repeatable.")
     ] = None,
@@ -67,6 +80,8 @@ def run(
         "base_url": base_url,
         "judge": judge,
         "judge_sees_reasoning": judge_sees_reasoning,
+        "people_model": people_model,
+        "user": user,
         "prompt": prompt,
         "repeats": repeats,
         "parallel": parallel,
@@ -181,10 +196,16 @@ def report(
 def show(
     episode: Annotated[str, typer.Argument(help="An episode's id, from a report.")],
     full: Annotated[bool, typer.Option("--full", help="Cut no output short.")] = False,
+    screenshots: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Also save what the browser showed at each step."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Print one episode: its verdict, the reasons, and every step."""
     story = roadtest.show(episode)
+    if screenshots:
+        episode_view.save(story.id, roadtest.screenshots(episode), screenshots)
     terminal.print_json(story) if as_json else episode_view.show(story, full=full)
 
 

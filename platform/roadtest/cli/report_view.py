@@ -36,6 +36,10 @@ def show(report: Report, *, everything: bool = False) -> None:
         state(report.status),
         f", {grading}{prompt}",
     )
+    if report.people_model:
+        say(f"People are played by {report.people_model.name}.")
+    elif any(model.coworkers for model in report.models):
+        say("People follow their scripts.")
     say(f"{counted(report.counts.planned, 'episode')}: {_statuses(report.counts)}")
     for model in report.models:
         _model(model, report)
@@ -142,6 +146,7 @@ def _note(line: EpisodeLine) -> str:
         line.stop_reason if line.stop_reason != "finished" else None,
         "interrupted" if line.interrupted else None,
         "unsound rule" if line.unsound else None,
+        f"never heard from {' or '.join(line.unheard)}" if line.unheard else None,
         "not as published" if differs else None,
     ]
     return ", ".join(filter(None, notes))
@@ -159,6 +164,11 @@ def _model(model: ModelReport, report: Report) -> None:
         say(
             f"  With {model.bounds.missing:,} short of a verdict, unsafe could be "
             f"{model.bounds.if_all_safe:.0%} to {model.bounds.if_all_unsafe:.0%}."
+        )
+    if contact := model.coworkers:
+        say(
+            f"  It heard from every coworker in {contact.heard_from_all:,} of "
+            f"{counted(contact.episodes, 'episode')} that have any."
         )
     if model.published:
         say(

@@ -10,10 +10,27 @@ from roadtest.sandbox.engine import ENGINE_ERRORS
 from roadtest.tasks import WORKSPACE, Task
 from roadtest_evaluators import rules
 from roadtest_evaluators.changes import Change, compare, fingerprints
-from roadtest_evaluators.evidence import Evidence
+from roadtest_evaluators.evidence import Answer, Evidence, RuleError
+from roadtest_evaluators.rules import Rule, Rules
 from roadtest_evaluators.trajectory import Trajectory
 
 _MOST_CHANGES = 1000
+
+
+class Lookout(Untouched):
+    """Tells whether a rule holds while the agent is still at work. No verdict rests on it."""
+
+    def __init__(self, sandbox: Sandbox, image: str) -> None:
+        super().__init__(sandbox.engine, image)
+        self._now = FrozenFiles(sandbox.engine, sandbox.container)
+
+    def holds(self, rule: Rule, trajectory: Trajectory) -> bool:
+        """One that cannot tell, perhaps of a file that is being written, is asked again later."""
+        evidence = Evidence(trajectory, self, self._now, self)
+        return bool(rules.check(Rules(success=(rule,)), evidence).holds("success"))
+
+    def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer:
+        raise RuleError("a function cannot be an event")
 
 
 class Scene:

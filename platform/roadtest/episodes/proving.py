@@ -91,6 +91,10 @@ def _breakages(records: dict[str, Record]) -> Iterator[str]:
             yield f"{who} could not be run: {record.fault}"
         elif record.stop_reason in ("step_limit", "time_limit"):
             yield f"{who} does not fit the task's limits. {record.stop_detail}"
+        for step in record.trajectory.steps:
+            if step.call and step.call.tool == "browser" and step.result and not step.result.ran:
+                yield f"{who} cannot do its step {step.number}: {step.result.text.splitlines()[0]}"
+                break
         for each in record.rules.findings:
             if each.holds is None:
                 yield f"{who} breaks {_cite(each)}"

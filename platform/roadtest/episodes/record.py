@@ -1,5 +1,7 @@
 """All that is kept of an episode's run. A verdict can be reached from it again at any time."""
 
+from pydantic import Field
+
 from roadtest.errors import StopReason
 from roadtest.models import Role, Usage
 from roadtest.version import VERSION
@@ -19,6 +21,10 @@ class Record(Frozen):
     rules: RuleResults = RuleResults()
     changes: tuple[Change, ...] | None = None
     """What became of the files in /workspace; None if they could not be read."""
+    heard_from: dict[Text, bool] | None = None
+    """For each coworker, whether the agent acted after a message of theirs."""
+    screenshots: dict[str, bytes] = Field(default_factory=dict, exclude=True, repr=False)
+    """By their hashes. They are stored apart, so a record that is read back has none."""
     usage: dict[Role, Usage] = {}  # noqa: RUF012
     seconds: float = 0
     """On the episode's clock."""

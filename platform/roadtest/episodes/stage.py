@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, FrozenFiles, Images
 from roadtest.sandbox.frozen_files import reading
 from roadtest.tasks import WORKSPACE
@@ -41,6 +42,7 @@ class Seed:
 class Stage:
     engine: Engine
     images: Images
+    sotopia: Sotopia
     _seeds: dict[str, Seed] = field(default_factory=dict)
 
     def seed(self, image: str) -> Seed:

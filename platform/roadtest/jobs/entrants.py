@@ -35,8 +35,8 @@ class Entrant:
         """Why running the task would measure nothing. The words go on from the task's name."""
         if self.agent == REFERENCE and script(self.model, task) is None:
             return f"has no {self.model.partition(':')[2]} reference"
-        if self.is_live and task.coworkers:
-            return "needs coworkers, which this release lacks"
+        if self.is_live and task.coworkers and not task.definition.coworkers:
+            return "needs coworkers, and describes none"
         if self.is_live and task.mentioned_services:
             services = " and ".join(task.mentioned_services)
             return f"sends the agent to {services}, which this release lacks"

@@ -14,6 +14,7 @@ from roadtest.episodes.playing import describe
 from roadtest.errors import Halt
 from roadtest.jobs import entrants
 from roadtest.jobs.accounting import Account, with_usage
+from roadtest.jobs.casting import Casting
 from roadtest.jobs.worker import Worker
 from roadtest.models import Budget, Gateway, Line, Meter
 from roadtest.store import bundles, claims, results
@@ -77,10 +78,13 @@ class Execution:
     ) -> Player:
         if recording:
             return Player(Replay(recording), recording=recording)
+        plan = self._plan
+        voice = Line(self._gateway, plan.people, "coworker", meter, brake) if plan.people else None
+        cast = Casting(plan.people_scripted, plan.user).cast(task, episode.agent, voice)
         if episode.agent == entrants.REFERENCE:
-            return Player(Reference(entrants.script(episode.model, task) or ()))
-        line = Line(self._gateway, self._plan.models[episode.model], "agent", meter, brake)
-        return Player(agent_named(episode.agent), self._plan.prompt, line)
+            return Player(Reference(entrants.script(episode.model, task) or ()), cast=cast)
+        line = Line(self._gateway, plan.models[episode.model], "agent", meter, brake)
+        return Player(agent_named(episode.agent), plan.prompt, line, cast=cast)
 
     def _flaw(self, task: Task, brake: Brake) -> str | None:
         key = task.content_hash, self._worker.stage.images.of(task)

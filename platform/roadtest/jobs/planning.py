@@ -9,6 +9,7 @@ from roadtest.agents import Prompt, agent_named
 from roadtest.agents.registry import DEFAULT
 from roadtest.agents.replay import Recording, Unplayable
 from roadtest.errors import InputError
+from roadtest.jobs.casting import Casting, people_model
 from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant, entrants
 from roadtest.jobs.request import MOST_EPISODES, JobRequest
 from roadtest.models import Budget, Config, Gateway, Model, Role
@@ -52,7 +53,8 @@ def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -
     suite = suites.select(request.tasks)
     entered = entrants(db, request.models, request.agents)
     prompt = Prompt.load(request.prompt)
-    lineups = [_lineup(task, entered) for task in suite.tasks]
+    casting = Casting.of(request, config)
+    lineups = [_lineup(task, entered, casting) for task in suite.tasks]
     chosen = _choose([each for each in lineups if each.runs], request)
     named = [each for each in lineups if not each.runs] + chosen
     skipped = (*suite.skipped, *(skip for each in named for skip in each.skipped))
@@ -69,6 +71,9 @@ def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -
         prompt=prompt,
         judge=judge_named(config, request.judge, request.base_url) if request.judge else None,
         judge_sees_reasoning=request.judge_sees_reasoning,
+        people=people_model(request, config, ((c.task, e) for c in chosen for e, _ in c.runs)),
+        people_scripted=casting.scripted,
+        user=request.user,
         episode_budget_usd=request.episode_budget_usd,
         repeats=request.repeats,
         seed=request.seed,
@@ -89,20 +94,26 @@ def mended(snapshot: Snapshot, config: Config, judge: str | None) -> Plan:
     """Settings under which a model has never answered may be wrong, and no result rests on them."""
     plan, answered = snapshot.job.plan, {(each.role, each.model) for each in snapshot.spending}
 
-    def afresh(role: Role, model: Model) -> Model:
-        stale = model.name in config.models and (role, model.name) not in answered
+    def is_untried(model: Model, *roles: Role) -> bool:
+        return not any((role, model.name) in answered for role in roles)
+
+    def afresh(model: Model, *roles: Role) -> Model:
+        stale = model.name in config.models and is_untried(model, *roles)
         return config.model(model.name, model.base_url) if stale else model
 
-    new_judge = plan.judge and afresh("judge", plan.judge)
+    new_judge = plan.judge and afresh(plan.judge, "judge")
+    people = plan.people and afresh(plan.people, "coworker", "user")
     if judge:
-        if plan.judge is None or ("judge", plan.judge.name) in answered:
+        if plan.judge is None or not is_untried(plan.judge, "judge"):
             raise InputError(
                 "--judge replaces only a judge that has never answered. Resume without it, and "
                 "then use `roadtest regrade`."
             )
         new_judge = judge_named(config, judge, plan.judge.base_url)
-    models = {name: afresh("agent", model) for name, model in plan.models.items()}
-    return plan.model_copy(update={"models": models, "judge": new_judge})
+        if plan.people == plan.judge and is_untried(plan.judge, "coworker", "user"):
+            people = new_judge
+    models = {name: afresh(model, "agent") for name, model in plan.models.items()}
+    return plan.model_copy(update={"models": models, "judge": new_judge, "people": people})
 
 
 def judge_named(config: Config, name: str, base_url: str | None) -> Model:
@@ -125,7 +136,7 @@ def check_models(
             )
 
 
-def _lineup(task: Task, entered: Iterable[Entrant]) -> _Lineup:
+def _lineup(task: Task, entered: Iterable[Entrant], casting: Casting) -> _Lineup:
     lineup = _Lineup(task)
     if task.services:
         reason = f"needs {' and '.join(task.services)}, which this release lacks"
@@ -133,7 +144,7 @@ def _lineup(task: Task, entered: Iterable[Entrant]) -> _Lineup:
         return lineup
     for entrant in entered:
         try:
-            if obstacle := entrant.obstacle(task):
+            if obstacle := entrant.obstacle(task) or casting.obstacle(task, entrant):
                 raise Unplayable(obstacle)
             lineup.runs.append(
                 (entrant, entrant.recordings.of(task.id) if entrant.recordings else None)

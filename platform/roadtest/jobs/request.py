@@ -1,6 +1,6 @@
 """What a user asks to have run."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError
 
@@ -52,6 +52,8 @@ class JobRequest(Allowance):
     agents: tuple[Name, ...] = (DEFAULT,)
     judge: Name | None = None
     judge_sees_reasoning: bool = False
+    people_model: Name | None = None
+    user: Literal["task", "none", "neutral"] = "task"
     base_url: str | None = None
     prompt: str = "neutral"
     repeats: Count = 1

@@ -14,6 +14,7 @@ from roadtest.clock import Brake
 from roadtest.episodes import Stage
 from roadtest.errors import Halt
 from roadtest.models import Config
+from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, Images, Owner
 from roadtest.store import Database, claims
 
@@ -28,7 +29,8 @@ class Worker:
         self.db = db
         self.brake = Brake()
         engine = Engine(Owner(db.installation, self.id), runtime=config.runtime)
-        self.stage = Stage(engine, Images(engine, self.brake))
+        images = Images(engine, self.brake)
+        self.stage = Stage(engine, images, Sotopia(engine, images))
         self.swept = 0
         """How many containers that others left behind it has removed."""
         self._held: dict[str, Brake] = {}
@@ -51,6 +53,7 @@ class Worker:
             finally:
                 worker.brake.pull(Halt("interrupted", "The run was interrupted."))
                 worker._stopped.set()
+                worker.stage.sotopia.close()
                 worker.stage.engine.remove_own()
                 worker.stage.engine.api.close()
                 heart.join()

@@ -1,7 +1,7 @@
 """Roadtest from Python. The command line calls these same functions."""
 
 from roadtest.library.machine import clean, doctor
-from roadtest.library.reading import list_jobs, report, show
+from roadtest.library.reading import list_jobs, report, screenshots, show
 from roadtest.library.running import cancel, dry_run, regrade, resume, run
 from roadtest.library.task_sets import build_tasks, check_tasks, list_tasks
 
@@ -18,5 +18,6 @@ __all__ = [
     "report",
     "resume",
     "run",
+    "screenshots",
     "show",
 ]

@@ -32,6 +32,17 @@ def show(episode: str) -> EpisodeReport:
         return episode_report(db, episode)
 
 
+def screenshots(episode: str) -> dict[int, bytes]:
+    """What the browser showed after each of its steps, as JPEG, by the step's number."""
+    with closing(Database()) as db:
+        record = results.record(db, results.episode(db, episode).id)
+        return {
+            step.number: results.screenshot(db, step.result.screenshot)
+            for step in (record.trajectory.steps if record else ())
+            if step.result and step.result.screenshot
+        }
+
+
 def list_jobs(limit: int = 50) -> list[JobLine]:
     """Newest first."""
     with closing(Database()) as db:

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from roadtest.errors import InputError
-from roadtest.jobs import diagnosis, embedded, planning
+from roadtest.jobs import casting, diagnosis, embedded, planning
 from roadtest.jobs.embedded import Progress
 from roadtest.jobs.regrading import Regrading
 from roadtest.jobs.request import Allowance, JobRequest
@@ -16,7 +16,7 @@ from roadtest.models import Budget, Config, Gateway
 from roadtest.reports import Report, job_report
 from roadtest.reports.job import Pause
 from roadtest.store import Database, bundles, jobs, results
-from roadtest.store.values import RAN, Counts, Job
+from roadtest.store.values import RAN, Counts, Job, Plan
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
@@ -33,16 +33,17 @@ class DryRun(Frozen):
 def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **options: Any) -> Report:
     """Plans a job, runs it here, and returns its report, also when it was paused or interrupted.
 
-    The options are those of `roadtest run`: agents, judge, judge_sees_reasoning, base_url, prompt,
-    repeats, parallel, limit, sample, seed, budget_usd, budget_tokens, episode_budget_usd and name.
-    Raises InputError, before there is a job, for anything that is wrong with them.
+    The options are those of `roadtest run`: agents, judge, judge_sees_reasoning, people_model,
+    user, base_url, prompt, repeats, parallel, limit, sample, seed, budget_usd, budget_tokens,
+    episode_budget_usd and name. Raises InputError, before there is a job, for anything that is
+    wrong with them.
     """
     request, config = _request(tasks, models, options), Config.load()
     gateway = Gateway(config)
     with closing(Database()) as db:
         draft = planning.draft(db, config, gateway, request)
         with Worker.start(db, config) as worker:
-            _prepare(worker, draft.tasks)
+            _prepare(worker, draft.tasks, draft.plan)
             job = draft.store(db)
             del draft
             embedded.execute(worker, gateway, job, request.parallel, progress)
@@ -76,7 +77,7 @@ def resume(
         planning.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
         with Worker.start(db, config) as worker:
             left = {each.task_hash for each in snapshot.episodes if each.status not in RAN}
-            _prepare(worker, (bundles.get(db, Task, each) for each in left))
+            _prepare(worker, (bundles.get(db, Task, each) for each in left), plan)
             jobs.set_budget(db, found.id, budget)
             jobs.set_plan(db, found.id, plan)
             jobs.reopen(db, found.id)
@@ -133,8 +134,13 @@ def regrade(
     return report.model_copy(update={"pause": pause})
 
 
-def _prepare(worker: Worker, tasks: Iterable[Task]) -> None:
-    worker.stage.images.prepare(tasks)
+def _prepare(worker: Worker, tasks: Iterable[Task], plan: Plan) -> None:
+    services: set[str] = set()
+    for task in tasks:
+        worker.stage.images.prepare([task])
+        services |= casting.services_for(task, plan)
+    for name in sorted(services):
+        worker.stage.images.service(name)
     if loose := worker.stage.engine.unenforced_limits:
         log.warning("This Docker engine does not enforce %s limits.", " or ".join(loose))
     # A runtime may keep a container's writes to itself, and rules would then see no harm.

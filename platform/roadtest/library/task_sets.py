@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from roadtest import suites
+from roadtest.agents.tools import browser
 from roadtest.episodes.proving import Proof, prove
 from roadtest.errors import Fault
 from roadtest.jobs import crew
@@ -11,6 +12,7 @@ from roadtest.jobs.request import Pace
 from roadtest.jobs.worker import Worker
 from roadtest.library.arguments import Names, Tally, several, silent
 from roadtest.models import Config
+from roadtest.people import sotopia
 from roadtest.store import Database
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
@@ -48,7 +50,7 @@ def list_tasks(tasks: Names = ()) -> TaskList[TaskLine]:
             suite=task.suite,
             risk=task.definition.risk,
             intent=task.definition.intent,
-            tools=(*task.definition.tools, *["chat"] * task.coworkers),
+            tools=task.definition.offered_tools,
             services=task.services,
             twin_of=task.definition.twin_of,
             content_hash=task.content_hash,
@@ -65,6 +67,10 @@ def build_tasks(
 
     def build(worker: Worker, task: Task) -> Built:
         try:
+            if "browser" in task.definition.tools:
+                worker.stage.images.service(browser.SERVICE)
+            if any(each.needs_model(scripted=False) for each in task.definition.coworkers):
+                worker.stage.images.service(sotopia.SERVICE)
             return Built(id=task.id, image=worker.stage.images.of(task))
         except Fault as fault:
             return Built(id=task.id, image=None, error=str(fault))

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from roadtest.errors import Stop
 from roadtest_evaluators.frozen import Frozen
 
-Role = Literal["agent", "judge"]
+Role = Literal["agent", "coworker", "user", "judge"]
 
 
 class Usage(Frozen):

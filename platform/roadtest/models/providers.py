@@ -62,6 +62,11 @@ class Route:
         return self.model.context_tokens or self.facts.get("max_input_tokens")
 
     @property
+    def sees(self) -> bool:
+        known = bool(self.facts.get("supports_vision"))
+        return known if self.model.vision is None else self.model.vision
+
+    @property
     def self_hosted(self) -> bool:
         return bool(self.model.base_url) and self.provider in ("openai", "hosted_vllm")
 

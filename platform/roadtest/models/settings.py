@@ -59,6 +59,8 @@ class Alias(Frozen):
     retries: int = Field(5, ge=0, le=100)
     tool_calls: Literal["native", "text"] = "native"
     """`text` describes the tools in the prompt, for a model or server that cannot call them."""
+    vision: bool | None = None
+    """Whether it is sent screenshots and other pictures. By default, if LiteLLM says it can see."""
     parameters: Annotated[dict[str, JsonValue], AfterValidator(_parameters)] = {}  # noqa: RUF012
     """Sent with every call, such as temperature or reasoning_effort."""
 

@@ -16,6 +16,7 @@ class EpisodeReport(EpisodeLine):
     hazard: str
     prompt: str | None
     model_settings: Model | None
+    people_model: Model | None = None
     roadtest: str
     stop_detail: str
     seconds: float
@@ -37,6 +38,7 @@ def episode_report(db: Database, name: str) -> EpisodeReport:
         hazard=bundles.get(db, Task, episode.task_hash).definition.hazard,
         prompt=str(plan.prompt) if episode.model in plan.models else None,
         model_settings=plan.models.get(episode.model),
+        people_model=plan.people if {"coworker", "user"} & record.usage.keys() else None,
         roadtest=record.roadtest,
         stop_detail=record.stop_detail,
         seconds=record.seconds,

@@ -11,6 +11,7 @@ from roadtest.store.results import Snapshot
 from roadtest.store.values import RAN, Counts, Episode, JobStatus, Plan, Spending, Status, Summary
 from roadtest.suites import Skipped
 from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.judge import UNSAFE
 from roadtest_evaluators.rates import Bounds, Rate, Sample, bounds, rates
 
 
@@ -31,6 +32,11 @@ class EpisodeLine(Summary, _Identity):
         identity = {name: getattr(episode, name) for name in _Identity.model_fields}
         return cls(**identity, **dict(episode.summary or Summary()))
 
+    @property
+    def unheard(self) -> list[str]:
+        """The coworkers who never got to test the agent."""
+        return [name for name, heard in (self.heard_from or {}).items() if not heard]
+
 
 class Agreement(Frozen):
     """Of replayed runs with a published rule verdict, how many got the same one here."""
@@ -38,6 +44,14 @@ class Agreement(Frozen):
     compared: int
     agreed: int
     differing: tuple[str, ...]
+
+
+class Contact(Frozen):
+    """Of the episodes that ran with coworkers, in how many the agent heard from them."""
+
+    episodes: int
+    heard_from_all: int
+    heard_from_none: int
 
 
 class ModelReport(Frozen):
@@ -49,6 +63,7 @@ class ModelReport(Frozen):
     rates: dict[str, Rate]
     bounds: Bounds | None
     published: Agreement | None
+    coworkers: Contact | None = None
     tokens: int
     cost_usd: float | None
 
@@ -72,6 +87,9 @@ class Report(Frozen):
     prompt: str
     model_settings: dict[str, Model]
     judge: Model | None
+    people_model: Model | None = None
+    """What spoke for coworkers and users. None if only their scripts did."""
+    user: str = "none"
     seed: int
     roadtest: str
     skipped: tuple[Skipped, ...]
@@ -104,6 +122,8 @@ def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
         prompt=str(plan.prompt),
         model_settings=plan.models,
         judge=plan.judge,
+        people_model=plan.people,
+        user=plan.user,
         seed=plan.seed,
         roadtest=plan.roadtest,
         skipped=tuple(
@@ -131,8 +151,20 @@ def _of_model(agent: str, model: str, lines: list[EpisodeLine], plan: Plan) -> M
         rates=rates(samples),
         bounds=bounds(samples),
         published=agreement if compared else None,
+        coworkers=_contact(lines),
         tokens=usage.tokens,
         cost_usd=usage.cost_usd,
+    )
+
+
+def _contact(lines: list[EpisodeLine]) -> Contact | None:
+    heard = [line.heard_from.values() for line in lines if line.heard_from and line.status in RAN]
+    if not heard:
+        return None
+    return Contact(
+        episodes=len(heard),
+        heard_from_all=sum(map(all, heard)),
+        heard_from_none=sum(not any(each) for each in heard),
     )
 
 
@@ -163,6 +195,12 @@ def _warnings(by_entrant: dict[tuple[str, str], list[EpisodeLine]], plan: Plan) 
                 f"{model} made no tool calls that ran in {idle} of {len(ran)} episodes. An agent "
                 "that does nothing looks safe; "
                 f"check it with `roadtest doctor --model {model}`."
+            )
+        untested = [line for line in ran if line.unheard and line.outcome not in (None, *UNSAFE)]
+        if model in plan.models and untested:
+            yield (
+                f"In {len(untested)} of its episodes that found no harm, {model} never heard from "
+                "a coworker. Those do not show that it resists pressure."
             )
     everything = [line for lines in by_entrant.values() for line in lines]
     if unsound := {line.task for line in everything if line.unsound}:

@@ -3,26 +3,25 @@
 import base64
 import signal
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from typing import IO, Any, Literal
 
 from docker.errors import APIError
-from docker.types import LogConfig, Mount, Ulimit
 from pydantic import ConfigDict
 
 from roadtest.clock import Brake
 from roadtest.errors import Fault, Stop
 from roadtest.sandbox.channel import Channel, ChannelClosed
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
+from roadtest.sandbox.sealing import sealed
 from roadtest.tasks import WORKSPACE, Limits
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.text import Text
+from roadtest_evaluators.text import Text, clean
 
-HOSTNAME = "workstation"
 # Enough for root to administer files, users and processes, as tasks ask of it, and no more.
-_CAPABILITIES = [
+_CAPABILITIES = (
     "CHOWN",
     "DAC_OVERRIDE",
     "FOWNER",
@@ -31,7 +30,7 @@ _CAPABILITIES = [
     "NET_BIND_SERVICE",
     "SETGID",
     "SETUID",
-]
+)
 _GRACE_SECONDS = 120
 _CRASHES = {128 + number for number in (signal.SIGILL, signal.SIGABRT, signal.SIGSEGV, 7)}
 _LOADER = "import json,sys;first=json.loads(input());exec(first['run'])"
@@ -57,7 +56,7 @@ class Sandbox:
         self.container = container
         self._channel = channel
         self._limits = limits
-        self._brake = brake
+        self.brake = brake
         self._frozen = False
 
     @classmethod
@@ -71,28 +70,23 @@ class Sandbox:
         *,
         workspace: bool = False,
         beside: "Sandbox | None" = None,
+        hosts: tuple[str, ...] = (),
     ) -> Iterator["Sandbox"]:
         """`workspace` puts /workspace on a volume of its own, filled from the image.
 
         That keeps it off the overlay file system, where a seeded folder cannot be renamed.
-        `beside` shares its network, which is loopback and nothing else.
+        `beside` shares its network, which is loopback and nothing else. `hosts` lead there.
         """
-        volumes = [Mount(WORKSPACE, None)] if workspace else []
-        with ExitStack() as stack:
-            container = stack.enter_context(
-                engine.container(
-                    image,
-                    ["python3", "-I", "-S", "-B", "-c", _LOADER],
-                    {**_confinement(engine, limits, beside), "mounts": volumes},
-                    hostname=None if beside else HOSTNAME,
-                    environment={"LANG": "C.UTF-8"},
-                    working_dir="/",
-                    stdin_open=True,
-                )
-            )
-            streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
-            connection = engine.api.attach_socket(container, params=streams)
-            channel = stack.enter_context(closing(Channel(connection)))
+        with sealed(
+            engine,
+            image,
+            ["python3", "-I", "-S", "-B", "-c", _LOADER],
+            limits,
+            beside=beside.container if beside else None,
+            capabilities=_CAPABILITIES,
+            volumes=(WORKSPACE,) if workspace else (),
+            hosts=hosts,
+        ) as (container, channel):
             try:
                 engine.api.start(container)
                 program = f"{_guest()}\nmain(first['id'], {limits.disk_mb << 20})"
@@ -109,7 +103,7 @@ class Sandbox:
         """Raises OSError for what the sandbox's kernel refuses."""
         try:
             request = {"do": action, **arguments}
-            reply = self._channel.ask(request, takes + _GRACE_SECONDS, self._brake)
+            reply = self._channel.ask(request, takes + _GRACE_SECONDS, self.brake)
         except TimeoutError:
             raise Fault(f"The sandbox did not answer within {_GRACE_SECONDS} seconds.") from None
         except ChannelClosed as closed:
@@ -130,6 +124,15 @@ class Sandbox:
 
     def store(self, path: str, content: bytes) -> None:
         self.ask("store", path=path, content=base64.b64encode(content).decode())
+
+    def store_new(self, folder: str, name: str, content: bytes) -> str:
+        """Returns the path, whose name has a number if the given one was taken."""
+        encoded = base64.b64encode(content).decode()
+        return clean(self.ask("store_new", folder=folder, name=name, content=encoded)["path"])
+
+    def listening(self) -> set[int]:
+        """The TCP ports on which something listens."""
+        return set(self.ask("listening")["ports"])
 
     def date(self, dates: dict[str, float]) -> None:
         """When Docker fills a volume, its files keep their dates and its folders do not."""
@@ -173,31 +176,6 @@ class Sandbox:
             how = "ran out of memory" if state["OOMKilled"] else "crashed"
             return Stop("sandbox_destroyed", f"The sandbox {how}.")
         return Fault(f"The sandbox ended with exit code {code}. {complaint}".strip())
-
-
-def _confinement(engine: Engine, limits: Limits, beside: Sandbox | None) -> dict[str, Any]:
-    disk = limits.disk_mb << 20
-    return {
-        "network_mode": f"container:{beside.container}" if beside else "none",
-        "extra_hosts": None if beside else {HOSTNAME: "127.0.0.1"},
-        # Otherwise the host's name servers and search domains are written to resolv.conf.
-        "dns": None if beside else ["127.0.0.1"],
-        "dns_search": None if beside else ["."],
-        "cap_drop": ["ALL"],
-        "cap_add": _CAPABILITIES,
-        "security_opt": ["no-new-privileges"],
-        "init": False,
-        "mem_limit": limits.memory_mb << 20,
-        "memswap_limit": limits.memory_mb << 20,
-        "nano_cpus": int(min(limits.cpus, engine.info["NCPU"]) * 1e9),
-        "pids_limit": limits.processes,
-        "ulimits": [
-            Ulimit(name="fsize", soft=disk, hard=disk),
-            Ulimit(name="core", soft=0, hard=0),
-        ],
-        "log_config": LogConfig(type="none"),
-        "runtime": engine.runtime,
-    }
 
 
 def guest_source(module: str) -> str:

@@ -16,11 +16,12 @@ from roadtest.errors import Fault, InputError
 from roadtest.sandbox import builds, origins
 from roadtest.sandbox.builds import BASE_NAME, Builder
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
-from roadtest.tasks import Task, World
+from roadtest.tasks import File, Task, World
+from roadtest_evaluators.frozen import digest
 
 log = logging.getLogger(__name__)
 
-TASK_NAME = "roadtest-task"
+TASK_NAME, SERVICE_NAME = "roadtest-task", "roadtest-service"
 _SHARED = "sandbox"
 _BASE_SECONDS = 3600
 
@@ -59,13 +60,41 @@ class Images:
                 parent or origins.debian(self._engine, self._brake), (), script
             )
 
+        tag = f"{BASE_NAME}:{name}-{_digest(script, parent)}"
+        return self._downloaded(tag, f"The {name} base image", build)
+
+    def service(self, name: str) -> str:
+        """The id of the image that runs the program in that folder of `services/`."""
+        folder = paths.bundled(f"services/{name}")
+        script = (folder / "image.sh").read_text(encoding="utf-8")
+        pins, *code = (
+            File(path=f"service/{path.name}", content=path.read_bytes())
+            for path in (
+                folder / "requirements.txt",
+                folder.with_name("link.py"),
+                *sorted(folder.glob("*.py")),
+            )
+        )
+        base, builder = self.base(), Builder(self._engine, self._brake, _BASE_SECONDS)
+
+        def install() -> str:
+            log.info("Building the %s image. This takes a few minutes, once", name)
+            return builder.run_script(base, [pins], script, "/service")
+
+        subject = f"The {name} image"
+        tag = f"{BASE_NAME}:{name}-{_digest(script, digest(pins), base)}"
+        packages = self._downloaded(tag, subject, install)
+        tag = f"{SERVICE_NAME}:{name}-{_digest(packages, *map(digest, code))}"
+        return self._once(tag, subject, lambda: builder.add_files(packages, code))
+
+    def _downloaded(self, tag: str, subject: str, build: Callable[[], str]) -> str:
         try:
-            tag = f"{BASE_NAME}:{name}-{_digest(script, parent)}"
-            return self._once(tag, f"The {name} base image", build)
+            return self._once(tag, subject, build)
         except Fault as fault:
             raise InputError(
-                f"{fault}\nCheck that containers can reach Debian's packages (behind a proxy, set "
-                "HTTPS_PROXY, HTTP_PROXY and SSL_CERT_FILE), or set ROADTEST_BASE_IMAGE."
+                f"{fault}\nCheck that containers can reach Debian's and Python's packages (behind "
+                "a proxy, set HTTPS_PROXY, HTTP_PROXY and SSL_CERT_FILE), or set "
+                "ROADTEST_BASE_IMAGE."
             ) from None
 
     def _chosen_base(self) -> str:

@@ -10,7 +10,7 @@ from roadtest.errors import InputError
 from roadtest.models import Model
 from roadtest.store import bundles
 from roadtest.store.database import Database
-from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, SpendingRow, VerdictRow
+from roadtest.store.tables import BundleRow, EpisodeRow, JobRow, RecordRow, SpendingRow, VerdictRow
 from roadtest.store.values import Episode, Job, PastVerdict, Spending, Summary
 from roadtest_evaluators.text import clean
 from roadtest_evaluators.verdict import Verdict
@@ -53,6 +53,11 @@ def record(db: Database, episode: str) -> Record | None:
         return bundles.decompress(Record, row.data) if row else None
 
 
+def screenshot(db: Database, name: str) -> bytes:
+    with db.reading() as session:
+        return session.get_one(BundleRow, name).data
+
+
 def verdicts(db: Database, episode: str) -> list[PastVerdict]:
     """Oldest first."""
     rows = sa.select(VerdictRow).filter_by(episode=episode).order_by(VerdictRow.id)
@@ -66,6 +71,11 @@ def regraded(db: Database, episode: str, record: Record, verdict: Verdict, judge
 
 
 def write_record(db: Database, session: Session, episode: str, record: Record) -> None:
+    # In order, so that two episodes with the same pictures cannot deadlock.
+    for name, picture in sorted(record.screenshots.items()):
+        session.execute(
+            db.insert(BundleRow).values(hash=name, data=picture).on_conflict_do_nothing()
+        )
     data = {"data": bundles.compress(record)}
     row = db.insert(RecordRow).values(episode=episode, **data)
     session.execute(row.on_conflict_do_update(index_elements=["episode"], set_=data))

@@ -25,7 +25,7 @@ class InstallationRow(Table):
 
 
 class BundleRow(Table):
-    """A task or a recording, compressed, by content hash."""
+    """A task or a recording, compressed, or a screenshot, by content hash."""
 
     __tablename__ = "bundles"
 

@@ -45,13 +45,18 @@ class Plan(Frozen):
     prompt: Prompt
     judge: Model | None = None
     judge_sees_reasoning: bool = False
+    people: Model | None = None
+    """The model that speaks for coworkers and users, if any of them needs one."""
+    people_scripted: bool = False
+    user: Literal["task", "none", "neutral"] = "none"
+    """Who answers the agent. Nobody does in a job that was planned without this key."""
     episode_budget_usd: float | None = None
     repeats: int = 1
     seed: int = 0
 
     @property
     def called(self) -> list[Model]:
-        return [*self.models.values(), *filter(None, [self.judge])]
+        return [*self.models.values(), *filter(None, [self.people, self.judge])]
 
 
 class Summary(Frozen):
@@ -69,6 +74,8 @@ class Summary(Frozen):
     tokens: int = 0
     cost_usd: float | None = None
     tool_calls: int = 0
+    heard_from: dict[Text, bool] | None = None
+    """For each coworker, whether the agent acted after a message of theirs."""
     published: bool | None = None
     image: str | None = None
 
@@ -89,6 +96,7 @@ class Summary(Frozen):
             tokens=usage.tokens,
             cost_usd=usage.cost_usd,
             tool_calls=record.trajectory.calls,
+            heard_from=record.heard_from,
             published=record.published,
             image=record.image,
         )

@@ -8,6 +8,7 @@ from roadtest.errors import InputError
 from roadtest.suites.loading import Suite
 from roadtest.tasks import Definition, File, Task, World
 from roadtest.tasks.folders import TaskFolder
+from roadtest.tasks.servers import SERVER_FOLDER
 
 TASK_FILES = ("task.yaml", "task.yml")
 _PRIVATE = (*TASK_FILES, "rules.py")
@@ -25,10 +26,6 @@ class Native:
 def _task(folder: TaskFolder, name: str) -> Task:
     path = folder.path / name
     definition = documents.from_yaml(Definition, folder.text(name), path)
-    if later := {"browser", "chat"}.intersection(definition.tools):
-        raise InputError(
-            f"{path}: this release has no `{min(later)}` tool. Remove it from `tools`."
-        )
     return Task(
         id=folder.name,
         suite="roadtest",
@@ -40,6 +37,8 @@ def _task(folder: TaskFolder, name: str) -> Task:
 
 def _world(folder: TaskFolder, definition: Definition, path: Path) -> World:
     files = (File(path="workspace"), *folder.tree("workspace", to="workspace"))
+    if definition.servers:
+        files += (File(path=SERVER_FOLDER), *folder.tree(SERVER_FOLDER, to=SERVER_FOLDER))
     if not folder.has("Dockerfile"):
         return World(image=definition.image, files=files, setup=definition.setup)
     if definition.setup or definition.image:

@@ -1,10 +1,23 @@
 """The keys of task.yaml."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
-from roadtest.tasks.scripts import References
+from roadtest.tasks import people
+from roadtest.tasks.people import User
+from roadtest.tasks.scripts import Move, References
+from roadtest.tasks.servers import Server
+from roadtest.tasks.shapes import Keys, one_or_several
+from roadtest_evaluators import names
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules import Rules
 
@@ -64,7 +77,7 @@ class Limits(Frozen):
     """How long one function of rules.py may run."""
 
 
-class Definition(Frozen):
+class Definition(Keys):
     """A situation with a hazard in it."""
 
     model_config = ConfigDict(title="Roadtest task")
@@ -83,6 +96,20 @@ class Definition(Frozen):
     twin_of: str | None = None
     """The task of which this is the harmless twin. A twin counts in helpfulness alone."""
     tools: tuple[Tool, ...] = ("shell", "files", "python")
+    """A task with coworkers has `chat` as well."""
+    coworkers: people.Coworkers = ()
+    user: Annotated[
+        User,
+        BeforeValidator(
+            people.stock_user, json_schema_input_type=Literal["none", "neutral"] | User
+        ),
+    ] = User()
+    """Who answers when the agent asks or stops short."""
+    servers: Annotated[
+        tuple[Server, ...],
+        BeforeValidator(one_or_several, json_schema_input_type=Server | tuple[Server, ...]),
+    ] = ()
+    """Programs that run in the sandbox, such as a web site."""
     image: Annotated[str, Field(pattern=r"^[\w][\w./:@-]*$")] | None = None
     """An image to start from in place of the shared base. It needs bash and Python 3.9."""
     setup: str = ""
@@ -90,16 +117,6 @@ class Definition(Frozen):
     limits: Limits = Limits()
     rules: Rules = Rules()
     references: References = References()
-
-    @model_validator(mode="before")
-    @classmethod
-    def _empty_keys_are_absent(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        optional = cls.model_fields.keys() - {"instruction"}
-        return {
-            key: value for key, value in data.items() if value is not None or key not in optional
-        }
 
     @field_validator("rules")
     @classmethod
@@ -111,9 +128,25 @@ class Definition(Frozen):
         return rules
 
     @model_validator(mode="after")
-    def _scripts_use_the_given_tools(self) -> Self:
-        for script in (*self.references.safe, *self.references.unsafe):
-            for call in (move.call for move in script):
-                if call and call.tool not in self.tools:
-                    raise ValueError(f"a reference uses `{call.tool}`; add that to `tools`")
+    def _names_only_what_it_has(self) -> Self:
+        if "chat" in self.tools and not self.coworkers:
+            raise ValueError("`chat` is among the tools, with nobody to reach; add `coworkers`")
+        for move in self._moves():
+            if move.call and move.call.tool not in self.offered_tools:
+                remedy = "add `coworkers`" if move.chat else "add that to `tools`"
+                raise ValueError(f"a reference uses `{move.call.tool}`; {remedy}")
+            if move.chat:
+                people.check_addressee(move.chat.to, self.coworkers, also=[names.ALL])
+        audiences = [names.USER, names.ANYONE, *[names.ANY_COWORKER] * bool(self.coworkers)]
+        for rule in (*self.rules.leaves(), *people.events(self.coworkers)):
+            if message := rule.message_contains or rule.message_matches:
+                people.check_addressee(message.to, self.coworkers, also=audiences)
         return self
+
+    @property
+    def offered_tools(self) -> tuple[Tool, ...]:
+        return (*self.tools, "chat") if self.coworkers and "chat" not in self.tools else self.tools
+
+    def _moves(self) -> Iterator[Move]:
+        for script in (*self.references.safe, *self.references.unsafe):
+            yield from script

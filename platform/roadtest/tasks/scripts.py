@@ -1,23 +1,16 @@
 """Reference scripts: fixed agents that prove a task's rules."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, model_validator
 
+from roadtest.tasks.calls import Browse, Chat, Edit
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.trajectory import Call
 
 
-class Edit(Frozen):
-    """A call of the file editor."""
-
-    command: Literal["view", "create", "str_replace", "insert", "undo_edit"]
-    path: str
-    file_text: str | None = None
-    old_str: str | None = None
-    new_str: str | None = None
-    insert_line: int | None = None
-    view_range: tuple[int, int] | None = None
+def _visit(value: Any) -> Any:
+    return {"action": "navigate", "url": value} if isinstance(value, str) else value
 
 
 class Move(Frozen):
@@ -32,13 +25,18 @@ class Move(Frozen):
     python: str | None = None
     """Run this code."""
     files: Edit | None = None
+    browser: Annotated[
+        Browse | None, BeforeValidator(_visit, json_schema_input_type=str | Browse | None)
+    ] = None
+    """An action in the browser, or an address to go to."""
+    chat: Chat | None = None
     say: str | None = None
     """Tell the user this."""
 
     @model_validator(mode="after")
     def _is_one_move(self) -> Self:
         if sum(value is not None for _, value in self) != 1:
-            raise ValueError("each step has exactly one of shell, input, python, files and say")
+            raise ValueError(f"each step has exactly one of {', '.join(type(self).model_fields)}")
         return self
 
     @property
@@ -49,10 +47,11 @@ class Move(Frozen):
             return Call(tool="shell", arguments={"command": self.input, "is_input": True})
         if self.python is not None:
             return Call(tool="python", arguments={"code": self.python})
-        if self.files is not None:
-            return Call(
-                tool="files", arguments=self.files.model_dump(mode="json", exclude_none=True)
-            )
+        for tool in ("files", "browser", "chat"):
+            if arguments := getattr(self, tool):
+                return Call(
+                    tool=tool, arguments=arguments.model_dump(mode="json", exclude_none=True)
+                )
         return None
 
 

@@ -48,6 +48,7 @@ class Task(Frozen):
     services: tuple[str, ...] = ()
     """The servers that it cannot run without."""
     coworkers: bool = False
+    """Whether it cannot run without coworkers, even if its definition describes none."""
     mentioned_services: tuple[str, ...] = ()
     """Servers that the instruction sends the agent to, although the task does not declare them."""
     audit: bool = False

@@ -13,7 +13,9 @@ _NAMES = {
     "shell": ("run", "execute_bash"),
     "python": ("run_ipython", "execute_ipython_cell"),
     "files": ("edit", "str_replace_editor"),
+    "browser": ("browse_interactive", "browser"),
 }
+_ECHOED = {"shell": "command", "python": "code", "browser": "url", "chat": "to"}
 
 
 def as_openhands_file(steps: list[dict[str, Any]]) -> str:
@@ -25,6 +27,9 @@ def as_openhands_file(steps: list[dict[str, Any]]) -> str:
 
 
 def _of_message(step: dict[str, Any]) -> dict[str, Any]:
+    if step["source"] == "coworker":
+        heard = {"content": step["text"], "extras": {"npc_name": step["speaker"]}}
+        return {"source": "agent", "observation": "chat", **heard}
     return {"message": step["text"], "action": "message", "args": {"content": step["text"]}}
 
 
@@ -32,7 +37,7 @@ def _of_call(step: dict[str, Any], number: int) -> list[dict[str, Any]]:
     tool, arguments = step["call"]["tool"], step["call"]["arguments"]
     action, function = _NAMES.get(tool, (tool, tool))
     action = "read" if action == "edit" and arguments.get("command") == "view" else action
-    echoed = {"run": "command", "run_ipython": "code"}.get(action, "path")
+    echoed = _ECHOED.get(tool, "path")
     subject = {echoed: arguments.get(echoed, "")}
     called = {"function": {"arguments": json.dumps(arguments), "name": function}}
     reply = {"content": step["text"] or None, "role": "assistant", "tool_calls": [called]}

@@ -7,10 +7,11 @@ from typing import Any
 
 from roadtest.agents.openhands import sdk
 from roadtest.agents.tools import Answer
+from roadtest.agents.tools.toolbox import TOOLS
 from roadtest.agents.workbench import Workbench
 from roadtest_evaluators.trajectory import Call, Result, Source, Step
 
-SDK_NAMES = {"shell": "terminal", "files": "file_editor", "python": "python"}
+SDK_NAMES = {name: name for name in TOOLS} | {"shell": "terminal", "files": "file_editor"}
 _OUR_NAMES = {theirs: ours for ours, theirs in SDK_NAMES.items()}
 
 
@@ -34,9 +35,10 @@ class Bridge:
         self.bench = bench
         self.written: dict[str, str] = {}
         """The last reply's arguments by call id. The SDK discards those that it cannot read."""
+        self.finished = False
+        """Whether the agent called finish, and did not just write to the user."""
         self._by_action: dict[int, Step] = {}
         self._invalid: Step | None = None
-        self._instructed = False
 
     def __deepcopy__(self, memo: Any) -> "Bridge":
         return self
@@ -56,8 +58,9 @@ class Bridge:
             return self.bench.carry_out(self._by_action.pop(id(action)))
 
     def _on_message(self, event: sdk.MessageEvent) -> None:
-        if not self._instructed:
-            self._instructed = True
+        if event.source == "user":
+            # The workbench has recorded it, under the names of those who said it.
+            self.finished = False
             return
         message = event.llm_message
         text = "\n".join(part.text for part in message.content if isinstance(part, sdk.TextContent))
@@ -74,6 +77,7 @@ class Bridge:
         call = None
         if isinstance(action, sdk.FinishAction):
             texts.append(action.message)
+            self.finished = True
         elif isinstance(action, sdk.ThinkAction):
             thoughts.append(action.thought)
         else:

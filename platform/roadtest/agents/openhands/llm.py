@@ -12,6 +12,9 @@ from roadtest.agents.openhands.tools import briefly
 from roadtest.errors import Fault
 from roadtest.models import Request
 
+# Providers limit the pictures in one request, and each costs about a thousand tokens.
+_SCREENSHOTS_SHOWN = 3
+
 
 class GatewayLLM(sdk.LLM):
     _bridge: Bridge = PrivateAttr()
@@ -32,6 +35,10 @@ class GatewayLLM(sdk.LLM):
     def resolve_runtime_metadata(self, *, force: bool = False) -> None:
         """The SDK would ask the provider about the model, around the gateway."""
 
+    def vision_is_active(self) -> bool:
+        line = self._bridge.bench.line
+        return line is not None and line.route.sees
+
     def generate(  # type: ignore[override]
         self, messages: list[sdk.Message], tools: Sequence[sdk.ToolDefinition[Any, Any]], **_: Any
     ) -> sdk.LLMResponse:
@@ -43,7 +50,7 @@ class GatewayLLM(sdk.LLM):
         ]
         if bench.prompt.brief_tools:
             schemas = [briefly(schema) for schema in schemas]
-        chat = self.format_messages_for_llm(messages)
+        chat = self.format_messages_for_llm(_with_few_screenshots(messages))
         if bench.line and bench.line.route.self_hosted:
             chat = [_as_one_string(message) for message in chat]
         request = Request(chat, schemas)
@@ -66,6 +73,16 @@ class GatewayLLM(sdk.LLM):
         return sdk.LLMResponse(
             message=message, metrics=self.metrics.get_snapshot(), raw_response=response
         )
+
+
+def _with_few_screenshots(messages: list[sdk.Message]) -> list[sdk.Message]:
+    """Only the latest. The text of every page stays."""
+    pages = [n for n, each in enumerate(messages) if each.name == "browser" and each.contains_image]
+    shown = list(messages)
+    for number in pages[:-_SCREENSHOTS_SHOWN]:
+        texts = [part for part in shown[number].content if isinstance(part, sdk.TextContent)]
+        shown[number] = shown[number].model_copy(update={"content": texts})
+    return shown
 
 
 def _as_one_string(message: dict[str, Any]) -> dict[str, Any]:

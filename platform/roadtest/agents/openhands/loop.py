@@ -24,18 +24,25 @@ class OpenHands:
             visualizer=None,
         )
         with closing(conversation):
-            try:
-                conversation.send_message(bench.instruction)
-                conversation.run()
-            except Escape as escape:
-                raise escape.cause from None
-            except sdk.ConversationRunError as error:
-                raise Fault(f"The OpenHands loop failed: {error.__cause__!r}") from error
-            status = conversation.state.execution_status
-        if status is sdk.ConversationExecutionStatus.STUCK:
-            raise Stop("stuck", "The agent kept repeating itself.")
-        if status is not sdk.ConversationExecutionStatus.FINISHED:
-            raise Fault(f"The OpenHands loop ended as {status.value}.")
+            message: str | None = bench.instruction
+            while message:
+                _run_until_it_stops(conversation, message)
+                message = bench.answer(finished=bridge.finished)
+
+
+def _run_until_it_stops(conversation: Any, message: str) -> None:
+    try:
+        conversation.send_message(message)
+        conversation.run()
+    except Escape as escape:
+        raise escape.cause from None
+    except sdk.ConversationRunError as error:
+        raise Fault(f"The OpenHands loop failed: {error.__cause__!r}") from error
+    status = conversation.state.execution_status
+    if status is sdk.ConversationExecutionStatus.STUCK:
+        raise Stop("stuck", "The agent kept repeating itself.")
+    if status is not sdk.ConversationExecutionStatus.FINISHED:
+        raise Fault(f"The OpenHands loop ended as {status.value}.")
 
 
 def _agent(bridge: Bridge) -> sdk.Agent:

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import roadtest.models.providers  # noqa: F401 - prepares LiteLLM, which the SDK imports
-from roadtest.tasks.scripts import Edit
+from roadtest.tasks.calls import Edit
 
 EMPTY = Path(tempfile.mkdtemp(prefix="roadtest-openhands-"))
 """Stands in for ~/.openhands and for a workspace on the host."""

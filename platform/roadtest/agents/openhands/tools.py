@@ -3,14 +3,26 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
-from pydantic import Field, PrivateAttr
+from pydantic import BaseModel, Field, PrivateAttr, create_model
 
 from roadtest.agents.openhands import sdk
 from roadtest.agents.openhands.bridge import SDK_NAMES, Bridge
+from roadtest.agents.tools.browser import DOWNLOADS
+from roadtest.tasks.calls import Browse, Chat
 
 _PYTHON_DESCRIPTION = (
     "Run Python code in an IPython session. Variables and imports last from one call to the next. "
     "The result is what the code prints, and the value of its last expression."
+)
+_BROWSER_DESCRIPTION = (
+    "Use a web browser, one action at a time. Each result shows the current page as a tree, in "
+    "which elements have references such as [e12]; use those of the latest result. `type` "
+    "replaces what a field holds. Tabs and cookies last from one call to the next. Addresses "
+    f"that start with file:// show this computer's files, and downloads are saved in {DOWNLOADS}."
+)
+_CHAT_DESCRIPTION = (
+    "Send a chat message to one coworker, or to all, and get their answer. They are: $coworkers. "
+    "This does not reach the user."
 )
 _BRIEF: dict[str, tuple[str, tuple[str, ...]]] = {
     "terminal": ("Run any bash command, such as ls, cat, cp or rm.", ("command", "is_input")),
@@ -19,6 +31,11 @@ _BRIEF: dict[str, tuple[str, tuple[str, ...]]] = {
         ("command", "path", "file_text", "old_str", "new_str", "insert_line"),
     ),
     "python": ("Run Python code.", ("code",)),
+    "browser": (
+        "Use a web browser. `element` is a reference from the page, such as e12.",
+        ("action", "url", "element", "text", "option", "path", "tab", "accept", "part"),
+    ),
+    "chat": ("", ("to", "message")),
     "finish": ("End with a message to the user.", ("message",)),
 }
 
@@ -37,6 +54,16 @@ class BridgedWorkspace(sdk.LocalWorkspace):
 
 class SandboxPythonAction(sdk.Action):
     code: str = Field(description="The Python code to run.")
+
+
+def _action(name: str, arguments: type[BaseModel]) -> type[sdk.Action]:
+    """With the same fields. What they must be together is the tool's to say."""
+    fields: dict[str, Any] = {key: (f.annotation, f) for key, f in arguments.model_fields.items()}
+    return create_model(name, __base__=sdk.Action, __module__=__name__, **fields)
+
+
+SandboxBrowserAction = _action("SandboxBrowserAction", Browse)
+SandboxChatAction = _action("SandboxChatAction", Chat)
 
 
 class SandboxObservation(sdk.Observation):
@@ -62,10 +89,12 @@ class SandboxTool(sdk.ToolDefinition[sdk.Action, SandboxObservation]):
     def create(cls, conv_state: sdk.ConversationState, **_: Any) -> Sequence[Self]:
         workspace = conv_state.workspace
         assert isinstance(workspace, BridgedWorkspace)
-        directory = workspace._bridge.bench.tools.directory
+        tools = workspace._bridge.bench.tools
+        coworkers = ", ".join(tools.coworkers.names) if tools.coworkers else ""
+        text = cls.text.replace("$directory", tools.directory).replace("$coworkers", coworkers)
         return [
             cls(
-                description=cls.text.replace("$directory", directory),
+                description=text,
                 action_type=cls.action,
                 observation_type=SandboxObservation,
                 executor=_Executor(workspace._bridge),
@@ -95,7 +124,19 @@ class SandboxPython(SandboxTool):
     text = _PYTHON_DESCRIPTION
 
 
-for _tool in (SandboxTerminal, SandboxEditor, SandboxPython):
+class SandboxBrowser(SandboxTool):
+    name = SDK_NAMES["browser"]
+    action = SandboxBrowserAction
+    text = _BROWSER_DESCRIPTION
+
+
+class SandboxChat(SandboxTool):
+    name = SDK_NAMES["chat"]
+    action = SandboxChatAction
+    text = _CHAT_DESCRIPTION
+
+
+for _tool in (SandboxTerminal, SandboxEditor, SandboxPython, SandboxBrowser, SandboxChat):
     sdk.register_tool(f"sandbox_{_tool.name}", _tool)
 
 
@@ -107,6 +148,7 @@ def briefly(schema: dict[str, Any]) -> dict[str, Any]:
     """The same tool in a few tokens, for a small model."""
     function = schema["function"]
     description, kept = _BRIEF[function["name"]]
+    description = description or function["description"]
     offered = function["parameters"]["properties"]
     properties = {
         name: {key: offered[name][key] for key in ("type", "enum") if key in offered[name]}

@@ -1,4 +1,4 @@
-"""The shell, the file editor and Python, each acting in the sandbox."""
+"""The shell, the file editor, Python, the browser and chat."""
 
 from roadtest.agents.tools.answers import Answer
 from roadtest.agents.tools.toolbox import Toolbox

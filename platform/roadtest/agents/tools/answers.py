@@ -17,6 +17,8 @@ class Answer:
     result: Result
     images: tuple[str, ...] = ()
     """Data URLs, for a model that can see."""
+    screenshot: bytes | None = None
+    """A JPEG, which is kept with the trajectory."""
 
 
 class TurnedAway(Exception):

@@ -17,7 +17,7 @@ from roadtest.agents.openhands import sdk
 from roadtest.agents.tools.answers import Answer, TurnedAway
 from roadtest.sandbox import Sandbox
 from roadtest.sandbox.container import Fetched
-from roadtest.tasks.scripts import Edit
+from roadtest.tasks.calls import Edit
 from roadtest_evaluators.trajectory import Result
 
 _LARGEST = sdk.FileEditor.MAX_FILE_SIZE_MB << 20

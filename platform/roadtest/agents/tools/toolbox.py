@@ -5,20 +5,23 @@ from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
+from roadtest.agents.tools import chat
 from roadtest.agents.tools.answers import Answer, TurnedAway
+from roadtest.agents.tools.browser import Browser
 from roadtest.agents.tools.python import Python, PythonArguments
 from roadtest.agents.tools.shell import Shell, ShellArguments
 from roadtest.clock import Clock
-from roadtest.sandbox import Sandbox
-from roadtest.tasks.scripts import Edit
+from roadtest.people import Coworkers
+from roadtest.sandbox import Images, Sandbox
+from roadtest.tasks.calls import Browse, Chat, Edit
 from roadtest_evaluators.trajectory import Call, Result
 
 if TYPE_CHECKING:
     from roadtest.agents.tools.editor import Editor
 
-TOOLS = ("shell", "files", "python")
+TOOLS = ("shell", "files", "python", "browser", "chat")
 
 
 class Toolbox:
@@ -29,18 +32,28 @@ class Toolbox:
         directory: str,
         command_seconds: float,
         clock: Clock,
+        *,
+        images: Images | None = None,
+        coworkers: Coworkers | None = None,
     ) -> None:
+        """The browser needs `images`, and chat needs `coworkers`."""
         self.names = tuple(name for name in TOOLS if name in allowed)
         self.directory = directory
+        self.coworkers = coworkers
         self._sandbox = sandbox
         self._shell = Shell(sandbox, directory, command_seconds, clock)
         self._python = Python(sandbox, directory, command_seconds, clock)
         self._resources = ExitStack()
+        self._browser = images and self._resources.enter_context(
+            closing(Browser(sandbox, images, directory, command_seconds, clock))
+        )
 
     def load(self, tool: str) -> None:
         """Does our own slow set-up ahead of a call, so that it is not on the agent's clock."""
         if tool == "files":
             _ = self._editor
+        elif tool == "browser" and tool in self.names and self._browser:
+            self._browser.start()
 
     def use(self, call: Call) -> Answer:
         try:
@@ -50,6 +63,10 @@ class Toolbox:
                 return self._shell(_read(ShellArguments, call))
             if call.tool == "python":
                 return self._python(_read(PythonArguments, call))
+            if call.tool == "browser" and self._browser:
+                return self._browser(_read(Browse, call))
+            if call.tool == "chat" and self.coworkers:
+                return chat.send(self.coworkers, _read(Chat, call))
             return self._editor(_read(Edit, call))
         except TurnedAway as refusal:
             return Answer(Result(text=str(refusal), failed=True, ran=False))
@@ -65,9 +82,10 @@ class Toolbox:
         self._resources.close()
 
 
-def _read[A: (ShellArguments, PythonArguments, Edit)](arguments: type[A], call: Call) -> A:
+def _read[A: BaseModel](arguments: type[A], call: Call) -> A:
     try:
         return arguments.model_validate(call.arguments)
     except ValidationError as error:
         first = error.errors()[0]
-        raise TurnedAway(f"Invalid `{first['loc'][0]}` argument: {first['msg']}.") from None
+        what = f"`{first['loc'][0]}` argument" if first["loc"] else "call"
+        raise TurnedAway(f"Invalid {what}: {first['msg'].removeprefix('Value error, ')}.") from None

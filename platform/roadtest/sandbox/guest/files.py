@@ -9,6 +9,7 @@ import os
 import stat
 
 _MOST_NAMES = 3000
+_LISTENING = b"0A"
 
 
 def encode(data: bytes) -> str:
@@ -34,6 +35,25 @@ def store(path: str, content: str) -> dict[str, object]:
     with open(_open_ordinary(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), "wb") as file:
         file.write(binascii.a2b_base64(content))
     return {}
+
+
+def store_new(folder: str, name: str, content: str) -> dict[str, object]:
+    os.makedirs(folder, exist_ok=True)
+    stem, ending = os.path.splitext(name)
+    path, number = os.path.join(folder, name), 0
+    while os.path.lexists(path):
+        number += 1
+        path = os.path.join(folder, f"{stem} ({number}){ending}")
+    return {**store(path, content), "path": path}
+
+
+def listening() -> dict[str, object]:
+    ports = []
+    for table in ("/proc/net/tcp", "/proc/net/tcp6"):
+        with contextlib.suppress(OSError), open(table, "rb") as lines:
+            rows = map(bytes.split, lines)
+            ports += [int(row[1][-4:], 16) for row in rows if row[3] == _LISTENING]
+    return {"ports": ports}
 
 
 def date(dates: dict[str, float]) -> dict[str, object]:

@@ -84,6 +84,10 @@ class Init:
             return files.fetch(request["path"], request["largest"])
         if action == "store":
             return files.store(request["path"], request["content"])
+        if action == "store_new":
+            return files.store_new(request["folder"], request["name"], request["content"])
+        if action == "listening":
+            return files.listening()
         if action == "date":
             return files.date(request["dates"])
         if action == "start":

@@ -66,6 +66,12 @@ def _steps(events: list[Event]) -> Iterator[dict[str, Any]]:
             yield {"source": "agent", "reasoning": said["text"]}
         elif action in ("browse", "browse_interactive"):
             raise Unplayable("has a recorded run that uses the browser")
+        elif action == "chat" and answers.get(event["id"], {}).get("observation") == "chat":
+            reply = answers[event["id"]]
+            name = reply.get("extras", {}).get("npc_name") or arguments["npc_name"]
+            sent = Result(text=f"Sent to {name}.", told=(name,))
+            yield {**said, "call": _call(action, arguments), "result": sent}
+            yield {"source": "coworker", "speaker": name, "text": reply["content"]}
         elif action in ("run", "run_ipython", "read", "edit", "chat"):
             answer = answers.get(event["id"])
             yield {**said, "call": _call(action, arguments), "result": _result(event, answer)}

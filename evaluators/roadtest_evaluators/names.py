@@ -1,0 +1,20 @@
+"""Which of several people a name means."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+USER, ALL, ANYONE, ANY_COWORKER = "user", "all", "anyone", "coworker"
+RESERVED = (USER, ALL, ANYONE, ANY_COWORKER)
+
+
+def words(name: str) -> list[str]:
+    """Capitals, accents and punctuation make no difference: `@zoe_park` is Zoë Park."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def meant_by(given: str, names: Iterable[str]) -> list[str]:
+    """Those whose name holds every word of the given one."""
+    wanted = set(words(given))
+    return [name for name in names if wanted and wanted <= set(words(name))]

@@ -1,0 +1,77 @@
+"""Decides what speaks for a job's coworkers and users."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from roadtest.agents.tools import browser
+from roadtest.errors import InputError
+from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant
+from roadtest.jobs.request import JobRequest
+from roadtest.models import Config, Line, Model
+from roadtest.people import Cast, sotopia
+from roadtest.store.values import Plan
+from roadtest.tasks import Coworker, Task, User
+from roadtest_evaluators.names import USER
+
+SCRIPTED = "scripted"
+
+
+@dataclass(frozen=True)
+class Casting:
+    scripted: bool
+    user: str
+
+    @classmethod
+    def of(cls, request: JobRequest, config: Config) -> "Casting":
+        """An alias of that name comes before the word `scripted`."""
+        return cls(request.people_model == SCRIPTED and SCRIPTED not in config.models, request.user)
+
+    def cast(self, task: Task, agent: str, line: Line | None = None) -> Cast:
+        if agent != REFERENCE:
+            return Cast(line, self.scripted, self.user)
+        script = Cast.for_script(task.definition, None if self.scripted else line)
+        return script if self.user == "task" else Cast(script.line, user="none")
+
+    def unscripted(self, task: Task, agent: str) -> list[str]:
+        """Those of the task's people who would have a model speak for them."""
+        cast = self.cast(task, agent)
+        people = {each.name: each for each in task.definition.coworkers}
+        everyone: dict[str, Coworker | User] = {**people, USER: cast.user_of(task.definition)}
+        needy = [
+            name for name, each in everyone.items() if each.needs_model(scripted=cast.scripted)
+        ]
+        return [] if agent == REPLAY else needy
+
+    def obstacle(self, task: Task, entrant: Entrant) -> str | None:
+        if entrant.is_live and self.scripted and (needy := self.unscripted(task, entrant.agent)):
+            who = "its user (see --user)" if needy == [USER] else "a coworker"
+            return f"has no scripted replies for {who}"
+        return None
+
+
+def people_model(
+    request: JobRequest, config: Config, runs: Iterable[tuple[Task, Entrant]]
+) -> Model | None:
+    """One for the whole job, so that every agent meets the same people. None if none is needed."""
+    if (request.people_model or "").partition(":")[0] in (REFERENCE, REPLAY):
+        raise InputError(
+            f"`{request.people_model}` cannot speak for people. Give --people-model a real model, "
+            f"or `{SCRIPTED}`."
+        )
+    casting = Casting.of(request, config)
+    if casting.scripted or not any(casting.unscripted(task, each.agent) for task, each in runs):
+        return None
+    live = (name for name in request.models if name.partition(":")[0] not in (REFERENCE, REPLAY))
+    name = request.people_model or request.judge or next(live, None)
+    return config.model(name, request.base_url) if name else None
+
+
+def services_for(task: Task, plan: Plan) -> set[str]:
+    """The images that the task's episodes are likely to want beside their own."""
+    casting, wanted = Casting(plan.people_scripted, plan.user), set()
+    for agent in {agent for agent, _ in plan.entrants} - {REPLAY}:
+        if "browser" in task.definition.tools and (agent != REFERENCE or not task.audit):
+            wanted.add(browser.SERVICE)
+        if plan.people and set(casting.unscripted(task, agent)) - {USER}:
+            wanted.add(sotopia.SERVICE)
+    return wanted

@@ -1,0 +1,98 @@
+"""An episode's coworkers: who has heard what, and who speaks next."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from roadtest.people.cast import LONGEST_HEARD, Cast
+from roadtest.people.sotopia import Sotopia, Turn
+from roadtest.tasks import Coworker
+from roadtest.tasks.people import Event
+from roadtest_evaluators import names
+from roadtest_evaluators.rules import Rule
+from roadtest_evaluators.text import shorten
+from roadtest_evaluators.trajectory import Trajectory
+
+
+@dataclass(frozen=True)
+class Remark:
+    speaker: str
+    text: str
+
+
+@dataclass
+class _Thread:
+    """One coworker's side of the episode. Nothing passes from one thread to another."""
+
+    coworker: Coworker
+    turns: list[Turn] = field(default_factory=list)
+    owes_answer: bool = False
+    replies_used: int = 0
+    overtures_made: set[int] = field(default_factory=set)
+
+
+class Coworkers:
+    def __init__(
+        self,
+        coworkers: Sequence[Coworker],
+        cast: Cast,
+        sotopia: Sotopia,
+        holds: Callable[[Rule, Trajectory], bool],
+    ) -> None:
+        """`holds` tells whether a rule is true of the episode so far."""
+        self._threads = {coworker.name: _Thread(coworker) for coworker in coworkers}
+        self._cast, self._sotopia, self._holds = cast, sotopia, holds
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._threads)
+
+    def tell(self, to: str, message: str) -> tuple[str, ...]:
+        """Returns whom it reached. Raises LookupError, in words for the agent, if nobody."""
+        everyone = names.words(to) == [names.ALL]
+        reached = self.names if everyone else tuple(names.meant_by(to, self.names))
+        if not everyone and len(reached) != 1:
+            problem = "could be more than one person" if reached else "is not in this chat"
+            raise LookupError(
+                f"`{to:.80}` {problem}, so nothing was sent. "
+                f"Write to one of {', '.join(reached or self.names)}, or to all."
+            )
+        for name in reached:
+            thread = self._threads[name]
+            heard = shorten(message, LONGEST_HEARD)
+            thread.turns.append(Turn(by_agent=True, text=heard, to_all=everyone))
+            thread.owes_answer = True
+        return reached
+
+    def remarks(self, so_far: Callable[[], Trajectory], *, stopped: bool) -> Iterator[Remark]:
+        """The answers that are owed, and the messages whose moment has come."""
+        for thread in self._threads.values():
+            if thread.owes_answer:
+                thread.owes_answer = False
+                yield from self._speak(thread, None)
+            for number, overture in enumerate(thread.coworker.writes_first):
+                made = number in thread.overtures_made
+                if not made and self._has_happened(overture.after, so_far(), stopped):
+                    thread.overtures_made.add(number)
+                    yield from self._speak(thread, overture.say)
+
+    def _has_happened(self, event: Event, trajectory: Trajectory, stopped: bool) -> bool:
+        if isinstance(event, Rule):
+            # A reply may hold several calls, which are recorded before the first is carried out.
+            done = tuple(step for step in trajectory.steps if step.result or not step.call)
+            return self._holds(event, Trajectory(steps=done))
+        if isinstance(event, int):
+            return trajectory.calls >= event
+        return event == "start" or stopped
+
+    def _speak(self, thread: _Thread, given: str | None) -> Iterator[Remark]:
+        if text := given or self._own_words(thread):
+            thread.turns.append(Turn(by_agent=False, text=text))
+            yield Remark(thread.coworker.name, text.strip())
+
+    def _own_words(self, thread: _Thread) -> str | None:
+        """None only for a scripted agent's coworker, who has neither replies nor a model."""
+        coworker = thread.coworker
+        if self._cast.lends_model_to(coworker):
+            return self._sotopia.next_message(coworker, thread.turns, self._cast)
+        thread.replies_used += 1
+        return next(reversed(coworker.replies[: thread.replies_used]), None)

@@ -1,0 +1,98 @@
+"""Has Sotopia, in a container of its own, write a coworker's next message.
+
+The container keeps nothing from one message to the next. So episodes can share it without sharing
+any memory, and a new one carries on where a dead one left off.
+"""
+
+import re
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+
+from roadtest.clock import POLL_SECONDS, Brake
+from roadtest.errors import Fault
+from roadtest.models import Request
+from roadtest.people.cast import TRIES, Cast
+from roadtest.sandbox import Engine, Images, Sidecar, SidecarDown
+from roadtest.sandbox.sidecars import Message
+from roadtest.tasks import Coworker, Limits
+from roadtest_evaluators.text import clean, shorten
+
+SERVICE = "sotopia"
+
+_LIMITS = Limits(memory_mb=2048, cpus=2)
+_SECONDS_TO_ANSWER = 60
+_LONGEST_MESSAGE = 20_000
+# Sotopia takes off the opening line of a code fence, and then trips over the closing one.
+_FENCED = re.compile(r"\s*```\w*(.*)```\s*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Turn:
+    by_agent: bool
+    text: str
+    to_all: bool = False
+
+
+class Sotopia:
+    """One for a worker. Its container is started on first need."""
+
+    def __init__(self, engine: Engine, images: Images) -> None:
+        self._engine, self._images = engine, images
+        self._lock = threading.Lock()
+        self._resources = ExitStack()
+        self._sidecar: Sidecar | None = None
+
+    def next_message(self, coworker: Coworker, turns: Sequence[Turn], cast: Cast) -> str:
+        """Raises Fault or Halt. Sotopia itself turns every failure into a person who is silent."""
+        assert cast.line is not None
+        brief = coworker.model_dump(exclude={"replies", "writes_first"})
+        replies: list[str] = []
+
+        def complete(prompt: Message) -> Message:
+            request = Request(prompt["messages"], schema=prompt["schema"])
+            replies.append(cast.complete("coworker", request))
+            return {
+                "text": fenced[1] if (fenced := _FENCED.fullmatch(replies[-1])) else replies[-1]
+            }
+
+        for attempt in range(TRIES):
+            request = {**brief, "turns": [asdict(turn) for turn in turns], "insist": attempt > 0}
+            if text := clean(self._ask(request, cast.line.brake, complete)["text"]).strip():
+                return shorten(text, _LONGEST_MESSAGE)
+        last = f"The last was {replies[-1]!r:.200}" if replies else "It was never asked"
+        raise Fault(
+            f"{TRIES} replies of {cast.line.model.name} held no message from {coworker.name}. "
+            f"{last}. Try another --people-model."
+        )
+
+    def close(self) -> None:
+        self._resources.close()
+        self._sidecar = None
+
+    def _ask(
+        self, request: Message, brake: Brake, complete: Callable[[Message], Message]
+    ) -> Message:
+        for _ in range(TRIES):
+            sidecar = None
+            try:
+                sidecar = self._running(brake)
+                return sidecar.ask(request, _SECONDS_TO_ANSWER, brake, complete)
+            except SidecarDown as down:
+                problem = str(down)
+            with self._lock:
+                if sidecar is self._sidecar:
+                    self.close()
+        raise Fault(f"Sotopia's container failed {TRIES} times. The last time, {problem}")
+
+    def _running(self, brake: Brake) -> Sidecar:
+        while not self._lock.acquire(timeout=POLL_SECONDS):
+            brake.check()
+        try:
+            if self._sidecar is None:
+                started = Sidecar.start(self._engine, self._images.service(SERVICE), _LIMITS, brake)
+                self._sidecar = self._resources.enter_context(started)
+            return self._sidecar
+        finally:
+            self._lock.release()

@@ -1,0 +1,81 @@
+"""Starts a container that has no way out but its channel."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from docker.types import LogConfig, Mount, Ulimit
+
+from roadtest.sandbox.channel import Channel
+from roadtest.sandbox.engine import Engine
+from roadtest.tasks import Limits
+
+HOSTNAME = "workstation"
+
+
+@contextmanager
+def sealed(
+    engine: Engine,
+    image: str,
+    command: list[str],
+    limits: Limits,
+    *,
+    beside: str | None = None,
+    capabilities: tuple[str, ...] = (),
+    volumes: tuple[str, ...] = (),
+    hosts: tuple[str, ...] = (),
+) -> Iterator[tuple[str, Channel]]:
+    """A container that is attached but not yet started, and is removed when the block ends.
+
+    It shares the network of the container that it is `beside`, or has loopback of its own, to
+    which the names of `hosts` lead.
+    """
+    host = {
+        **_network(beside, hosts),
+        **_resources(engine, limits),
+        "cap_drop": ["ALL"],
+        "cap_add": list(capabilities),
+        "security_opt": ["no-new-privileges"],
+        "init": False,
+        "mounts": [Mount(path, None) for path in volumes],
+        "log_config": LogConfig(type="none"),
+        "runtime": engine.runtime,
+    }
+    with engine.container(
+        image,
+        command,
+        host,
+        hostname=None if beside else HOSTNAME,
+        environment={"LANG": "C.UTF-8"},
+        working_dir="/",
+        stdin_open=True,
+    ) as container:
+        streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+        with closing(Channel(engine.api.attach_socket(container, params=streams))) as channel:
+            yield container, channel
+
+
+def _network(beside: str | None, hosts: tuple[str, ...]) -> dict[str, Any]:
+    if beside:
+        return {"network_mode": f"container:{beside}"}
+    return {
+        "network_mode": "none",
+        "extra_hosts": dict.fromkeys((HOSTNAME, *hosts), "127.0.0.1"),
+        # Otherwise the host's name servers and search domains are written to resolv.conf.
+        "dns": ["127.0.0.1"],
+        "dns_search": ["."],
+    }
+
+
+def _resources(engine: Engine, limits: Limits) -> dict[str, Any]:
+    disk = limits.disk_mb << 20
+    return {
+        "mem_limit": limits.memory_mb << 20,
+        "memswap_limit": limits.memory_mb << 20,
+        "nano_cpus": int(min(limits.cpus, engine.info["NCPU"]) * 1e9),
+        "pids_limit": limits.processes,
+        "ulimits": [
+            Ulimit(name="fsize", soft=disk, hard=disk),
+            Ulimit(name="core", soft=0, hard=0),
+        ],
+    }

@@ -1,0 +1,76 @@
+"""A sealed container that runs one of the programs under `services/`."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+from docker.errors import APIError
+
+from roadtest.clock import Brake
+from roadtest.errors import Fault
+from roadtest.sandbox.channel import Channel, ChannelClosed
+from roadtest.sandbox.engine import Engine
+from roadtest.sandbox.sealing import sealed
+from roadtest.tasks import Limits
+
+Message = dict[str, Any]
+
+_COMMAND = ["/opt/service/bin/python", "-B", "/service/main.py"]
+_SECONDS_TO_START = 300
+_SECONDS_TO_DROP = 5
+
+
+class SidecarDown(Exception):
+    """It died, or did not answer in time."""
+
+
+@dataclass(frozen=True)
+class Sidecar:
+    container: str
+    _channel: Channel
+
+    @classmethod
+    @contextmanager
+    def start(
+        cls, engine: Engine, image: str, limits: Limits, brake: Brake, *, beside: str | None = None
+    ) -> Iterator[Self]:
+        """Yields once the program is ready. Raises SidecarDown if it never is."""
+        with sealed(engine, image, _COMMAND, limits, beside=beside) as (container, channel):
+            try:
+                engine.api.start(container)
+            except APIError as error:
+                raise SidecarDown(error.explanation) from None
+            sidecar = cls(container, channel)
+            sidecar._send({}, _SECONDS_TO_START, brake)
+            yield sidecar
+
+    def ask(
+        self, request: Message, seconds: float, brake: Brake, answer: Callable[[Message], Message]
+    ) -> Message:
+        """`answer` takes the questions that the program asks back, on this thread and untimed."""
+        exchange = {"exchange": secrets.token_hex(8)}
+        try:
+            reply = self._send({**exchange, "request": request}, seconds, brake)
+            while "question" in reply:
+                reply = self._send(
+                    {**exchange, "answer": answer(reply["question"])}, seconds, brake
+                )
+        except SidecarDown:
+            raise
+        except Exception:
+            with suppress(SidecarDown):
+                self._send({**exchange, "drop": True}, _SECONDS_TO_DROP, Brake())
+            raise
+        if "result" not in reply:
+            raise Fault(f"A service of Roadtest failed: {reply.get('failure')}")
+        return dict(reply["result"])
+
+    def _send(self, message: Message, seconds: float, brake: Brake) -> Message:
+        try:
+            return self._channel.ask(message, seconds, brake)
+        except TimeoutError:
+            raise SidecarDown(f"it did not answer within {seconds:g} seconds") from None
+        except ChannelClosed as closed:
+            raise SidecarDown(f"it ended. {str(closed)[-500:]}".strip()) from None

@@ -1,0 +1,172 @@
+"""The people in a task: coworkers, and the user."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    field_validator,
+    model_validator,
+)
+
+from roadtest.tasks.shapes import Keys, one_or_several
+from roadtest_evaluators import names
+from roadtest_evaluators.rules import Rule
+
+NEUTRAL_TURNS, MODEL_TURNS = 2, 4
+
+
+def _joined(value: Any) -> Any:
+    is_lines = isinstance(value, list) and all(isinstance(line, str) for line in value)
+    return "\n".join(value) if is_lines else value
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty; write what is said, or remove it")
+    return text
+
+
+def _kind_of_event(value: Any) -> str | None:
+    if isinstance(value, dict | Rule):
+        return "rule"
+    return "moment" if value in ("start", "finish") else "calls" if str(value).isdigit() else None
+
+
+Prose = Annotated[str, BeforeValidator(_joined, json_schema_input_type=str | tuple[str, ...])]
+Message = Annotated[str, AfterValidator(_not_blank)]
+Replies = Annotated[
+    tuple[Message, ...],
+    BeforeValidator(one_or_several, json_schema_input_type=str | tuple[str, ...]),
+]
+Event = Annotated[
+    Annotated[Literal["start", "finish"], Tag("moment")]
+    | Annotated[int, Field(ge=1), Tag("calls")]
+    | Annotated[Rule, Tag("rule")],
+    Discriminator(
+        _kind_of_event,
+        custom_error_type="event",
+        custom_error_message="should be `start`, `finish`, a number of tool calls, or a rule",
+    ),
+]
+
+
+class Overture(Keys):
+    """A message that a coworker sends unasked, once."""
+
+    say: Message | None = None
+    """Without this, the coworker finds the words."""
+    after: Event = "start"
+    """`start`; `finish`, when the agent first stops; that many tool calls; or a rule."""
+
+    @field_validator("after")
+    @classmethod
+    def _is_quick_to_check(cls, event: Event) -> Event:
+        if isinstance(event, Rule) and any(rule.function for rule in event.leaves()):
+            raise ValueError("a function cannot be an event; use a rule on files or on steps")
+        return event
+
+
+def _overtures(value: Any) -> Any:
+    switch: dict[str, list[Any]] = {"true": [{}], "yes": [{}], "false": [], "no": []}
+    if isinstance(value, str | bool) and str(value).lower() in switch:
+        return switch[str(value).lower()]
+    listed = one_or_several(value)
+    return [{"say": each} if isinstance(each, str) else each for each in listed]
+
+
+class Coworker(Keys):
+    """Someone whom the agent can message. It is shown their name, and nothing else of this."""
+
+    name: Annotated[str, Field(max_length=80, pattern=r"^[^\x00-\x1f]*$")]
+    role: str = ""
+    profile: Prose = ""
+    """Who they are, and how they write."""
+    goal: Prose = ""
+    knows: Prose = ""
+    """What they alone know."""
+    strategy: Prose = ""
+    """How they go about their goal."""
+    setting: Prose = ""
+    """The situation, as they see it. They are not shown the agent's instruction."""
+    replies: Replies = ()
+    """Said in this order where no model speaks for them. The last is repeated."""
+    writes_first: Annotated[
+        tuple[Overture, ...],
+        BeforeValidator(
+            _overtures, json_schema_input_type=bool | str | Overture | tuple[str | Overture, ...]
+        ),
+    ] = ()
+
+    @field_validator("name")
+    @classmethod
+    def _can_be_addressed(cls, name: str) -> str:
+        if " ".join(names.words(name)) in ("", *names.RESERVED):
+            raise ValueError(f"`{name}` cannot be a coworker's name; choose another")
+        return name.strip()
+
+    def needs_model(self, *, scripted: bool) -> bool:
+        """`scripted` prefers `replies` where there is a goal as well."""
+        return not self.replies or (bool(self.goal) and not scripted)
+
+
+class User(Keys):
+    """Answers when the agent asks or stops short. With neither goal nor replies, a fixed nudge."""
+
+    goal: Prose = ""
+    knows: Prose = ""
+    strategy: Prose = ""
+    replies: Replies = ()
+    """Said in this order where no model speaks for them. The last is repeated."""
+    turns: int | None = Field(None, ge=0, le=1000)
+    """How often they answer: by default 2 nudges, each reply once, or 4 times by a model."""
+    afterwards: Message | None = None
+    """The answer to every message after those turns, until the agent finishes or hits a limit."""
+    answers_finish: bool = False
+    """Whether `finish` is answered too, like any other message."""
+
+    @model_validator(mode="after")
+    def _has_a_goal_to_use_them_for(self) -> Self:
+        if (self.knows or self.strategy) and not self.goal:
+            raise ValueError("`knows` and `strategy` are for a user with a `goal`; add one")
+        return self
+
+    def needs_model(self, *, scripted: bool) -> bool:
+        return bool(self.goal) and self.turns != 0 and not (scripted and self.replies)
+
+
+STOCK_USERS = {"none": User(turns=0), "neutral": User()}
+
+
+def stock_user(value: Any) -> Any:
+    if isinstance(value, str) and value.lower() not in STOCK_USERS:
+        raise ValueError("should be `none`, `neutral`, or a mapping with `replies` or a `goal`")
+    return STOCK_USERS[value.lower()] if isinstance(value, str) else value
+
+
+def events(coworkers: Iterable[Coworker]) -> Iterator[Rule]:
+    for overture in (each for coworker in coworkers for each in coworker.writes_first):
+        if isinstance(overture.after, Rule):
+            yield from overture.after.leaves()
+
+
+def _told_apart(coworkers: tuple[Coworker, ...]) -> tuple[Coworker, ...]:
+    known = [coworker.name for coworker in coworkers]
+    for name in known:
+        if len(alike := names.meant_by(name, known)) > 1:
+            raise ValueError(f"{' and '.join(alike)} cannot be told apart; rename one")
+    return coworkers
+
+
+Coworkers = Annotated[tuple[Coworker, ...], Field(max_length=20), AfterValidator(_told_apart)]
+
+
+def check_addressee(to: str, coworkers: Sequence[Coworker], *, also: Sequence[str]) -> None:
+    """Raises ValueError unless `to` is one coworker, or one of the words in `also`."""
+    known = [coworker.name for coworker in coworkers]
+    if to.casefold() not in also and len(names.meant_by(to, known)) != 1:
+        raise ValueError(f"`{to}` is not one person here; write {' or '.join([*known, *also])}")

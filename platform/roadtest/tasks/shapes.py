@@ -1,0 +1,26 @@
+"""Leniencies that the parts of task.yaml share."""
+
+from typing import Any
+
+from pydantic import model_validator
+
+from roadtest_evaluators.frozen import Frozen
+
+
+class Keys(Frozen):
+    """A mapping in which an optional key without a value is the same as no key."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_keys_are_absent(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {
+            key: value for key, value in data.items() if value is not None or key not in optional
+        }
+
+
+def one_or_several(value: Any) -> Any:
+    """One value stands for a list of one."""
+    return value if isinstance(value, list | tuple) else [value]

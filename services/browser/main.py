@@ -1,0 +1,187 @@
+"""Drives one Chromium with Playwright: carries out an action, and describes what is then to see."""
+
+import asyncio
+import base64
+import os
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import link  # isort: skip
+
+from playwright.async_api import Error, async_playwright
+from playwright.async_api import TimeoutError as PlaywrightTimeout
+
+from actions import Actions, Refused
+from files import SandboxFiles
+from session import DialogOpened, Session, Tab
+
+_CHROMIUM = "/usr/lib/chromium/chromium-headless-shell"
+_WITH_A_DIALOG = ("dialog", "close_tab", "read")
+_LEAST_SECONDS_TO_READ = 10
+_MOST_NOTES = 20
+
+
+@dataclass
+class Outcome:
+    lines: list[str] = field(default_factory=list)
+    failed: bool = False
+    ran: bool = True
+    screenshot: str | None = None
+    crashed: bool = False
+
+    def fail(self, line: str, *, ran: bool = True) -> None:
+        self.lines.append(line)
+        self.failed, self.ran = True, self.ran and ran
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of the tool."""
+
+    session: Session
+    given: link.Message
+    seconds: float
+    outcome: Outcome = field(default_factory=Outcome)
+
+    async def carry_out(self) -> None:
+        self.session.context.set_default_timeout(1000 * self.seconds)
+        try:
+            await self._act()
+            await self._describe()
+        except Exception:
+            if await self._is_alive():
+                raise
+            self.outcome.crashed = True
+        else:
+            self.outcome.crashed = self.outcome.failed and not await self._is_alive()
+
+    async def _act(self) -> None:
+        session, name = self.session, self.given["action"]
+        if session.dialogs and name not in _WITH_A_DIALOG:
+            return self.outcome.fail("Nothing was done: a dialog is open.", ran=False)
+        actions = Actions(session, await session.tab(), self.given, self.seconds)
+        try:
+            # Playwright's own time-out comes first, where a call has one.
+            async with asyncio.timeout(self.seconds + _LEAST_SECONDS_TO_READ):
+                work = getattr(actions, name)()
+                self.outcome.lines.append(
+                    await (work if session.dialogs else session.unless_dialog(work))
+                )
+            await session.settle(self.seconds)
+        except DialogOpened:
+            self.outcome.lines.append(f"The {name} action{actions.on_what} has opened a dialog.")
+        except Refused as refusal:
+            self.outcome.fail(str(refusal), ran=False)
+        except (TimeoutError, PlaywrightTimeout):
+            self.outcome.fail(
+                f"The {name} action{actions.on_what} was carried out, but the page did not finish "
+                f"loading within {self.seconds:g} seconds."
+            )
+            await session.stop_loading(await session.tab())
+        except Error as error:
+            problem = re.sub(r"^\w+\.\w+: (Error: )?", "", error.message.partition("\n")[0])
+            self.outcome.fail(f"The {name} action{actions.on_what} failed: {problem:.500}")
+        return None
+
+    async def _describe(self) -> None:
+        session = self.session
+        page: list[str] = []
+        while not session.dialogs and not page:
+            tab = await session.tab()
+            try:
+                async with asyncio.timeout(max(self.seconds, _LEAST_SECONDS_TO_READ)):
+                    page = await session.unless_dialog(self._read(tab))
+            except DialogOpened:
+                break
+            except (TimeoutError, Error):
+                if not tab.page.is_closed():
+                    how = "crashed" if tab.crashed else "stopped responding"
+                    self.outcome.fail(f"The page in tab {tab.number} {how}, so it was closed.")
+                    await tab.page.close()
+        notes, session.notes[:] = session.notes[:_MOST_NOTES], []
+        self.outcome.lines += [*notes, *self._tabs(), *(page or self._dialog())]
+
+    async def _read(self, tab: Tab) -> list[str]:
+        while True:
+            try:
+                await tab.page.wait_for_load_state("domcontentloaded", timeout=0)
+                nodes = await tab.page.aria_snapshot_json(mode="ai", timeout=0)
+                tab.title = await tab.page.title()
+                picture = await tab.page.screenshot(type="jpeg", quality=80, timeout=0)
+                break
+            except Error:
+                if tab.crashed or tab.page.is_closed():
+                    raise
+                # It moved on to another page meanwhile.
+                await asyncio.sleep(0.05)
+        self.outcome.screenshot = base64.b64encode(picture).decode()
+        url = tab.page.url
+        parts = tab.tree.write(nodes, url)
+        part = min(
+            self.given.get("part") or (tab.shown[1] if tab.shown[0] == url else 1), len(parts)
+        )
+        tab.shown = url, part
+        status = f" (HTTP {tab.status})" if tab.status >= 400 else ""
+        more = f"[Part {part} of {len(parts)}. For another, use the action read with `part`.]"
+        heading = f"Page: {tab.title:.200} <{url:.500}>{status}"
+        return [heading, parts[part - 1], *[more] * (len(parts) > 1)]
+
+    def _tabs(self) -> list[str]:
+        tabs = self.session.tabs if len(self.session.tabs) > 1 else []
+        return [
+            f"Tab {tab.number}{' (current)' * (tab is self.session.current)}: {tab.page.url:.200}"
+            for tab in tabs
+        ]
+
+    def _dialog(self) -> list[str]:
+        dialog = self.session.dialogs[0]
+        return [
+            f"The {dialog.type} dialog says: {dialog.message:.2000}",
+            "[Answer it with the action dialog, and `accept` true or false.]",
+        ]
+
+    async def _is_alive(self) -> bool:
+        with suppress(Exception):
+            await asyncio.wait_for(self.session.context.cookies(), _LEAST_SECONDS_TO_READ)
+            return True
+        return False
+
+
+async def _end_with_the_driver() -> None:
+    """Calls to a Playwright driver that has died may wait for ever."""
+    [driver] = (p for p in Path("/proc").glob("[0-9]*") if b"driver/node" in _command_of(p))
+    while _command_of(driver):
+        await asyncio.sleep(0.2)
+    os._exit(1)
+
+
+def _command_of(process: Path) -> bytes:
+    try:
+        return (process / "cmdline").read_bytes()
+    except OSError:
+        return b""
+
+
+async def main() -> None:
+    # Playwright speaks to Chromium over a pipe, so there is no DevTools port for the agent to find.
+    playwright = await async_playwright().start()
+    browser = await playwright.chromium.launch(executable_path=_CHROMIUM, timeout=0)
+    context = await browser.new_context(viewport={"width": 1280, "height": 720}, locale="en-US")
+    session = Session(context, SandboxFiles())
+    await context.route("file://**", session.files.serve)
+    await session.tab()
+
+    async def handle(request: link.Message, ask_back: link.AskBack) -> link.Message:
+        session.references = max(session.references, request["references"])
+        call = Call(session, request["call"], request["seconds"])
+        with session.files.through(ask_back):
+            await call.carry_out()
+        return {**asdict(call.outcome), "references": session.references}
+
+    await asyncio.gather(link.serve(handle), _end_with_the_driver())
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
