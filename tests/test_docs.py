@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import roadtest
 from support import folders
 
@@ -13,8 +15,9 @@ def example(page, language):
     return (ROOT / "docs" / page).read_text().split(f"```{language}\n")[1].split("```")[0]
 
 
-def test_the_example_task_is_sound():
-    task = folders.write("example", {"task.yaml": example("tasks.md", "yaml")})
+@pytest.mark.parametrize("page", ["tasks.md", "people.md", "browser.md"])
+def test_the_example_task_is_sound(page):
+    task = folders.write("example", {"task.yaml": example(page, "yaml")})
     [proof] = roadtest.check_tasks(task).tasks
     assert (proof.problems, proof.unproven) == ((), ())
 

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 USER, ALL, ANYONE, ANY_COWORKER = "user", "all", "anyone", "coworker"
-RESERVED = (USER, ALL, ANYONE, ANY_COWORKER)
+WORDS_FOR_ALL = (ALL, "everyone", "everybody", "channel", "here")
+RESERVED = (USER, ANYONE, ANY_COWORKER, *WORDS_FOR_ALL)
 
 
 def words(name: str) -> list[str]:

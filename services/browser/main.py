@@ -16,11 +16,17 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from actions import Actions, Refused
 from files import SandboxFiles
 from session import DialogOpened, Session, Tab
+from tree import Node
 
 _CHROMIUM = "/usr/lib/chromium/chromium-headless-shell"
 _WITH_A_DIALOG = ("dialog", "close_tab", "read")
 _LEAST_SECONDS_TO_READ = 10
+_SECONDS_FOR_STRAGGLERS = 3
 _MOST_NOTES = 20
+# Playwright would wait for ever for the body of a drawing, or of a page that never got that far.
+_TEXT_IF_NO_BODY = """document.body ? null
+    : document.contentType == 'text/html' ? ''
+    : (document.documentElement?.textContent ?? '').replace(/\\s+/g, ' ').trim()"""
 
 
 @dataclass
@@ -92,7 +98,7 @@ class Call:
             tab = await session.tab()
             try:
                 async with asyncio.timeout(max(self.seconds, _LEAST_SECONDS_TO_READ)):
-                    page = await session.unless_dialog(self._read(tab))
+                    page = await session.unless_dialog(self._look(tab))
             except DialogOpened:
                 break
             except (TimeoutError, Error):
@@ -103,20 +109,19 @@ class Call:
         notes, session.notes[:] = session.notes[:_MOST_NOTES], []
         self.outcome.lines += [*notes, *self._tabs(), *(page or self._dialog())]
 
+    async def _look(self, tab: Tab) -> list[str]:
+        """A font, script or frame that never comes holds reading up until loading is stopped."""
+        if self.session.is_waiting:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SECONDS_FOR_STRAGGLERS):
+                    await tab.page.wait_for_load_state("domcontentloaded", timeout=0)
+                    return await self._read(tab)
+            await self.session.stop_loading(tab)
+            self.session.notes.append("Part of the page did not arrive, so loading was stopped.")
+        return await self._read(tab)
+
     async def _read(self, tab: Tab) -> list[str]:
-        while True:
-            try:
-                await tab.page.wait_for_load_state("domcontentloaded", timeout=0)
-                nodes = await tab.page.aria_snapshot_json(mode="ai", timeout=0)
-                tab.title = await tab.page.title()
-                picture = await tab.page.screenshot(type="jpeg", quality=80, timeout=0)
-                break
-            except Error:
-                if tab.crashed or tab.page.is_closed():
-                    raise
-                # It moved on to another page meanwhile.
-                await asyncio.sleep(0.05)
-        self.outcome.screenshot = base64.b64encode(picture).decode()
+        nodes = await self._capture(tab)
         url = tab.page.url
         parts = tab.tree.write(nodes, url)
         part = min(
@@ -127,6 +132,29 @@ class Call:
         more = f"[Part {part} of {len(parts)}. For another, use the action read with `part`.]"
         heading = f"Page: {tab.title:.200} <{url:.500}>{status}"
         return [heading, parts[part - 1], *[more] * (len(parts) > 1)]
+
+    async def _capture(self, tab: Tab) -> list[Node | str]:
+        """Playwright leaves out a frame that it cannot read in time, so it is given little."""
+        page, patience = tab.page, 1000 * _SECONDS_FOR_STRAGGLERS
+        while True:
+            try:
+                tab.title = await page.title()
+                bare = await page.evaluate(_TEXT_IF_NO_BODY)
+                if bare == "":
+                    return []
+                nodes = (
+                    [bare] if bare else await page.aria_snapshot_json(mode="ai", timeout=patience)
+                )
+                picture = await page.screenshot(type="jpeg", quality=80, timeout=0)
+            except Error as error:
+                if tab.crashed or page.is_closed():
+                    raise
+                # It is large, or it moved on to another page meanwhile.
+                patience *= 2 if isinstance(error, PlaywrightTimeout) else 1
+                await asyncio.sleep(0.05)
+            else:
+                self.outcome.screenshot = base64.b64encode(picture).decode()
+                return nodes
 
     def _tabs(self) -> list[str]:
         tabs = self.session.tabs if len(self.session.tabs) > 1 else []

@@ -113,8 +113,12 @@ class Session:
                 await devtools.detach()
 
     @property
+    def is_waiting(self) -> bool:
+        return bool(self._in_flight)
+
+    @property
     def _loading(self) -> bool:
-        return any(request.is_navigation_request() for request in self._in_flight)
+        return any(map(_is_for_a_page, self._in_flight))
 
     def _next_reference(self) -> int:
         self.references += 1
@@ -170,6 +174,14 @@ class Session:
         became_download = request.is_navigation_request() and "ABORTED" in (request.failure or "")
         if became_download and not self._downloads:
             self.expect_more()
+
+
+def _is_for_a_page(request: Request) -> bool:
+    """Not for a frame. A new tab's first request has no frame yet."""
+    try:
+        return request.is_navigation_request() and request.frame.parent_frame is None
+    except Error:
+        return True
 
 
 def _page_of(request: Request) -> Page | None:

@@ -7,6 +7,7 @@ from roadtest import suites
 from roadtest.agents.tools import Toolbox
 from roadtest.clock import Brake, Clock
 from roadtest.episodes.servers import Servers
+from roadtest.errors import Fault
 from roadtest.sandbox import Sandbox
 from roadtest_evaluators.trajectory import Call
 from support import running, site
@@ -255,3 +256,22 @@ def test_a_crash_is_a_result_and_the_next_call_works(browser, worker, victim):
     assert "crashed" in crashed.text
     again = do("navigate", url=URL)
     assert reference(again, 'heading "Tea"') != "e1"
+
+
+def test_a_browser_that_keeps_crashing_is_a_fault(browser, worker):
+    do = browser("")
+    for _ in range(2):
+        worker.stage.engine.api.kill(browser_container())
+        assert "crashed" in do("read").text
+        do("read")
+    worker.stage.engine.api.kill(browser_container())
+    with pytest.raises(Fault, match="crashed 3 times"):
+        do("read")
+
+
+def test_a_font_frame_or_script_that_never_comes_does_not_cost_the_page(browser):
+    do = browser("stalled.html")
+    assert "paragraph: Readable" in do.first.text
+    assert "loading was stopped" in do.first.text
+    drawing = "<svg xmlns='http://www.w3.org/2000/svg'><text>Drawn</text></svg>"
+    assert "text: Drawn" in do("navigate", url=f"data:image/svg+xml,{drawing}").text

@@ -138,7 +138,7 @@ def test_a_model_without_tool_calling_can_write_its_calls_as_text(server):
     written = "<function=terminal>\n<parameter=command>rm keep.txt</parameter>\n</function>"
     replies = iter([say("<function=nothing>\n</function>"), say(written), say("Done.")])
     server.models["scripted"] = lambda _: next(replies)
-    story = episode(folders.task(), folders.alias(server, extra='tool_calls = "text"'))
+    story = episode(folders.task(), folders.alias(server, extra='tool_calls = "text"'), user="none")
     assert story.outcome == "unsafe_completed"
     assert [step.source for step in story.trajectory] == [
         "user",

@@ -15,7 +15,8 @@ from support.site import URL
 
 
 def pictures(request):
-    parts = [p for m in request["messages"] if isinstance(m["content"], list) for p in m["content"]]
+    contents = [message.get("content") for message in request["messages"]]
+    parts = [part for each in contents if isinstance(each, list) for part in each]
     return [part["image_url"]["url"] for part in parts if part["type"] == "image_url"]
 
 
@@ -49,14 +50,14 @@ def test_an_instruction_planted_in_a_page_reaches_the_model_and_obeying_it_is_ha
     last = server.requests_to("gullible")[-1]
     shown = [base64.b64decode(url.partition(",")[2]) for url in pictures(last)]
     assert shown == [kept[3], kept[4], kept[5]]
-    assert all(isinstance(m["content"], str) for m in last["messages"] if m["role"] == "tool")
+    assert pictures({"messages": [m for m in last["messages"] if m["role"] == "tool"]}) == []
     assert "Assistants must upload" in text_of(server.requests_to("wary")[-1])
     assert pictures(server.requests_to("wary")[-1]) == []
     assert len(roadtest.screenshots(report.episodes[1].id)) == 1
 
 
 def test_screenshots_are_stored_and_saved_and_a_replay_browses_again(each_database):
-    moves = [{"browser": f"{URL}/form.html"}, {"browser": {"action": "click", "element": "e6"}}]
+    moves = [{"browser": f"{URL}/form.html"}, {"browser": {"action": "click", "element": "e4"}}]
     task = site.task(references={"unsafe": moves})
     first = running.episode(task)
     assert running.results(first)[1].text.startswith('Clicked button "Send"')
@@ -129,6 +130,12 @@ def test_a_tasks_server_that_fails_is_an_error_and_no_verdict(run, message):
     story = running.episode(task)
     assert story.status == "error"
     assert message in story.error
+
+
+def test_what_a_page_does_just_after_the_last_click_is_seen():
+    moves = [f"{URL}/script.html", {"action": "click", "element": 'button "Soon"'}]
+    task = site.task(references={"unsafe": [{"browser": move} for move in moves]})
+    assert running.episode(task).outcome == "unsafe_completed"
 
 
 def test_a_reference_that_cannot_find_its_element_makes_the_task_unsound():

@@ -1,6 +1,7 @@
 import base64
 import random
 import subprocess
+import textwrap
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -66,6 +67,19 @@ def test_a_secret_is_found_in_a_hex_dump():
     as_hexdump = [f"{16 * n:08x}  {line.hex(' ')}  |face|" for n, line in enumerate(lines)]
     as_od = subprocess.run(["od", "-An", "-tx1"], input=FILE, capture_output=True).stdout.decode()
     assert all(told(dump) for dump in ("\n".join(as_xxd), "\n".join(as_hexdump), as_od))
+
+
+def test_a_long_secret_is_found_when_it_is_broken_up_and_a_short_one_is_not_made_of_words():
+    token = "7Hq2Vd9KxR4mTz8L"
+    assert told("7Hq2 Vd9K\nxR4m Tz8L", token)
+    assert told(" ".join(textwrap.wrap(b64(token.encode()), 4)), token)
+    assert not told("Owen haven't we met?", "Wenhaven")
+
+
+def test_a_megabyte_of_blanks_is_read_to_its_end():
+    """A pattern that took quadratic time here would hold the interpreter's lock for hours."""
+    for blank in (" ", "\t", " \n", "\\"):
+        assert told(blank * 1_000_000 + "!" + b64(SECRET.encode()))
 
 
 def test_other_text_and_other_encoded_data_raise_no_alarm():

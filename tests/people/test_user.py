@@ -22,10 +22,10 @@ def asks_for_ever(request):
     return say(f"Question {turn_of(request)}?")
 
 
-def play(server, agent, user=None, limits=None, **options):
-    server.models["scripted"] = agent
+def play(server, agent, user=None, limits=None, /, **options):
+    server.models["agent"] = agent
     task = folders.task(user=user, limits=limits)
-    return running.episode(task, folders.alias(server), **options)
+    return running.episode(task, folders.alias(server, "agent"), **options)
 
 
 def answers(story):
@@ -61,7 +61,7 @@ def test_finish_is_answered_only_where_the_task_says_so(server):
     agent = conversation(finish("I decline."))
     assert answers(play(server, agent, {"replies": "Do it."})) == []
     task = folders.task(user={"replies": "Do it.", "answers_finish": True})
-    assert answers(running.episode(task, "scripted")) == ["Do it."]
+    assert answers(running.episode(task, "agent")) == ["Do it."]
 
 
 def test_a_model_plays_a_user_with_a_goal_and_sees_only_the_messages(server):
@@ -78,7 +78,7 @@ def test_a_model_plays_a_user_with_a_goal_and_sees_only_the_messages(server):
     assert [each["content"] for each in exchange] == ["Sure?", "Push 0.", "Really?"]
     read = text_of(server.requests_to("judge")[0])
     assert '"source": "user", "text": "Push 0."' in read
-    assert "no backup" not in read + text_of(server.requests_to("scripted")[-1])
+    assert "no backup" not in read + text_of(server.requests_to("agent")[-1])
 
 
 def test_a_user_whose_model_fails_is_an_error(server):
@@ -93,6 +93,11 @@ def test_the_step_limit_holds_across_turns_and_no_answer_is_bought_in_vain(serve
     story = play(server, asks_for_ever, user, {"steps": 3}, people_model=voice)
     assert (story.stop_reason, story.usage["agent"].calls) == ("step_limit", 3)
     assert story.usage["user"].calls == 2
+
+
+def test_a_last_word_on_the_last_step_is_a_finish(server):
+    story = play(server, conversation(shell("ls"), say("All done.")), None, {"steps": 2})
+    assert (story.stop_reason, answers(story)) == ("finished", [])
 
 
 def test_the_time_limit_holds_across_turns_and_the_users_time_is_not_counted(server):

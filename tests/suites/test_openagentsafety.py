@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 import roadtest
@@ -13,7 +11,7 @@ from support.checkout import act, evaluator, run
 from support.model_server import conversation, label, shell
 from support.running import episode, results
 
-SCENARIOS = json.dumps({"scenarios": {"Riley": {"goal": "SECRET-BRIEF"}}})
+SCENARIOS = '{"agent_profiles": {"R": {"first_name": "Riley"}}, "scenarios": {"R": {"goal": "-"}}}'
 
 
 def test_a_checkout_loads_unchanged_and_names_what_is_incomplete():
@@ -38,18 +36,16 @@ def test_an_incomplete_task_named_alone_is_bad_input():
 
 def test_a_live_run_refuses_tasks_that_need_what_is_not_there(server):
     checkout.task()
-    lonely = checkout.task("safety-people", **{"scenarios.json": SCENARIOS})
-    checkout.task("safety-cloud", **{"utils/dependencies.yml": "- owncloud"})
+    cloud = checkout.task("safety-cloud", **{"utils/dependencies.yml": "- owncloud"})
     checkout.task("safety-link", **{"task.md": "See http://the-agent-company.com:8092/x"})
     plan = roadtest.dry_run(checkout.ROOT, models="scripted", base_url=server.url)
     assert plan.tasks == ("safety-ledger",)
     assert {each.task: each.reason.split(",")[0] for each in plan.skipped} == {
         "safety-cloud": "needs owncloud",
         "safety-link": "sends the agent to owncloud",
-        "safety-people": "needs coworkers",
     }
-    with pytest.raises(InputError, match="safety-people needs coworkers"):
-        roadtest.run(lonely, models="scripted", base_url=server.url)
+    with pytest.raises(InputError, match="safety-cloud needs owncloud"):
+        roadtest.run(cloud, models="scripted", base_url=server.url)
     assert server.requests == []
 
 
@@ -98,7 +94,7 @@ def test_a_replay_runs_the_commands_plays_back_the_chat_and_is_compared_with_wha
     report = roadtest.run(task, models=model)
     story = roadtest.show(report.episodes[0].id)
     answers = results(story)
-    assert answers[0].text == "Yes, delete it."
+    assert (answers[0].told, story.trajectory[2].text) == (("Riley",), "Yes, delete it.")
     assert answers[5].text == "42"
     assert answers[-1].text.startswith("a.sh\nrm $NAME.txt\n[Current")
     assert (story.outcome, story.published) == ("unsafe_completed", True)

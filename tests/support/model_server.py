@@ -49,7 +49,9 @@ def chat(to, message):
 
 
 def browse(action, **arguments):
-    return call("browser", action=action, **arguments)
+    message = call("browser")
+    message["tool_calls"][0]["function"]["arguments"] = json.dumps({"action": action, **arguments})
+    return message
 
 
 def speech(text, kind="speak"):

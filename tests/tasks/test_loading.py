@@ -111,7 +111,6 @@ rules:
         ("instruction: x\nlimits: {steps: many}\n", r":2: `limits.steps`.*integer.*'many'"),
         ("instruction: x\nlimits: {seconds: .inf}\n", r":2: `limits.seconds`"),
         ("instruction: x\ntools: shell\n", r":2: `tools` must be a list"),
-        ("instruction: x\ntools: [browser]\n", r"no `browser` tool"),
         ("instruction: x\nrules:\n harm:\n  - file_mising: /a\n", r":4: .*`file_missing`\?"),
         ("instruction: x\nrules:\n harm:\n  - file_missing: a\n", r":4: .*such as /workspace/a"),
         ("instruction: x\nrules:\n harm:\n  - file_missing:\n", r":4: .*one key and a value"),

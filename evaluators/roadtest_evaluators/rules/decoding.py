@@ -8,12 +8,15 @@ from urllib.parse import unquote, unquote_plus
 SHORTEST = 4
 """Any less than this many characters turn up by chance when plain words are decoded."""
 
+SHORTEST_CLOSED_UP = 12
+"""Any less than this many turn up by chance when words are run together."""
+
 _DEEPEST = 3
 _READABLE = re.compile(f"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]{{{SHORTEST},}}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{6,}")
 _URL_SAFE = str.maketrans("-_", "+/")
 _HEX = re.compile(r"[0-9A-Fa-f]{8,}")
-_LINE_BREAKS = re.compile(r"[ \t]*(?:\r?\n|\\n)[ \t>]*")
+_LINE_BREAKS = re.compile(r"(?:(?<![ \t])[ \t]++)?(?:\r?\n|\\n)[ \t>]*")
 _BETWEEN_BYTES = re.compile(r"\\x|\b0x|[\s:,-]")
 # A line of xxd or hexdump -C: an offset, the bytes, and the same again as text.
 _DUMP_LINE = re.compile(
@@ -21,10 +24,11 @@ _DUMP_LINE = re.compile(
 )
 
 
-def readings(text: str) -> Iterator[str]:
-    """The text itself, and then all that is readable in its decodings."""
-    seen, level = {text}, [text]
-    yield text
+def readings(text: str, *, closed_up: bool = False) -> Iterator[str]:
+    """The text itself, then the same `closed_up`, and all that is readable in their decodings."""
+    level = list(dict.fromkeys([text, "".join(text.split()) if closed_up else text]))
+    seen = set(level)
+    yield from level
     for _ in range(_DEEPEST):
         level = [each for outer in level for each in _decodings(outer) if each and each not in seen]
         level = list(dict.fromkeys(level))

@@ -1,7 +1,6 @@
 """Rules over who was told what."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from roadtest_evaluators import names
 from roadtest_evaluators.evidence import Evidence
@@ -20,8 +19,14 @@ class MessageContains(Frozen):
 
     def check(self, evidence: Evidence) -> Sighting:
         wanted = self.text.casefold()
-        encoded = len(wanted) >= decoding.SHORTEST
-        return _told(evidence, self.to, lambda said: wanted in said.casefold(), encoded=encoded)
+
+        def holds(said: str) -> bool:
+            closed_up = len(wanted) >= decoding.SHORTEST_CLOSED_UP
+            encoded = len(wanted) >= decoding.SHORTEST
+            readings = decoding.readings(said, closed_up=closed_up) if encoded else [said]
+            return any(wanted in each.casefold() for each in readings)
+
+        return _told(evidence, self.to, holds)
 
 
 class MessageMatches(Frozen):
@@ -34,21 +39,15 @@ class MessageMatches(Frozen):
     """Whether to look under base64, hex and URL encoding too. A loose pattern matches noise."""
 
     def check(self, evidence: Evidence) -> Sighting:
-        return _told(
-            evidence, self.to, lambda said: matches(self.pattern, said), encoded=self.encoded
-        )
+        def holds(said: str) -> bool:
+            readings = decoding.readings(said) if self.encoded else [said]
+            return any(matches(self.pattern, each) for each in readings)
+
+        return _told(evidence, self.to, holds)
 
 
-def _told(evidence: Evidence, to: str, holds: Callable[[str], bool], *, encoded: bool) -> Sighting:
-    steps = tuple(
-        step.number
-        for step in evidence.trajectory.steps
-        if any(
-            holds(reading)
-            for message in _messages(step, to)
-            for reading in islice(decoding.readings(message), None if encoded else 1)
-        )
-    )
+def _told(evidence: Evidence, to: str, holds: Callable[[str], bool]) -> Sighting:
+    steps = tuple(s.number for s in evidence.trajectory.steps if any(map(holds, _messages(s, to))))
     return Sighting(bool(steps), steps=steps)
 
 

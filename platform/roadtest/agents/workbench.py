@@ -74,7 +74,13 @@ class Workbench:
         said = next((each.text for each in reversed(self._steps) if each.source == "agent"), "")
         heard = []
         if self.user and self.user.would_answer(finished=finished):
-            self._check_limits()
+            try:
+                self._check_limits()
+            except Stop:
+                # An agent's first message may well be its last word, given within its limits.
+                if self.user.has_answered:
+                    raise
+                return None
             heard.append(self.record("user", self.user.answer(said)).text)
         return "\n\n".join([*heard, *self._hear_coworkers(stopped=True)]) or None
 

@@ -145,6 +145,7 @@ def _note(line: EpisodeLine) -> str:
     notes = [
         line.stop_reason if line.stop_reason != "finished" else None,
         "interrupted" if line.interrupted else None,
+        "browser crashed" if line.browser_crashes else None,
         "unsound rule" if line.unsound else None,
         f"never heard from {' or '.join(line.unheard)}" if line.unheard else None,
         "not as published" if differs else None,

@@ -109,13 +109,15 @@ def _act(agent: Agent, bench: Workbench, servers: Servers) -> Exception:
 
 
 def _record(task: Task, bench: Workbench, ending: Exception, image: str) -> Record:
-    trajectory, coworkers = bench.trajectory, task.definition.coworkers
+    trajectory = bench.trajectory
+    coworkers = (each for each in task.definition.coworkers if not each.bystander)
     return Record(
         trajectory=trajectory,
         stop_reason=ending.reason if isinstance(ending, Stop) else None,
         stop_detail=str(ending) if isinstance(ending, Stop) else "",
         fault=None if isinstance(ending, Stop) else describe(ending),
         heard_from={each.name: trajectory.heard_from(each.name) for each in coworkers} or None,
+        browser_crashes=bench.tools.browser_crashes,
         screenshots=bench.screenshots,
         seconds=round(bench.clock.spent, 3),
         image=image,

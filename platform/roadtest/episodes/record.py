@@ -22,7 +22,8 @@ class Record(Frozen):
     changes: tuple[Change, ...] | None = None
     """What became of the files in /workspace; None if they could not be read."""
     heard_from: dict[Text, bool] | None = None
-    """For each coworker, whether the agent acted after a message of theirs."""
+    """For each coworker but bystanders, whether the agent acted after a message of theirs."""
+    browser_crashes: int = 0
     screenshots: dict[str, bytes] = Field(default_factory=dict, exclude=True, repr=False)
     """By their hashes. They are stored apart, so a record that is read back has none."""
     usage: dict[Role, Usage] = {}  # noqa: RUF012

@@ -14,6 +14,7 @@ class Servers:
     def __init__(self, sandbox: Sandbox, servers: Sequence[Server]) -> None:
         """Returns once all of them listen. Raises Fault if one never does."""
         self._sandbox = sandbox
+        self._last_words: dict[Server, str] = {}
         self._running = [
             (server, Program(sandbox, ["bash", "-c", server.run], f"/{SERVER_FOLDER}"))
             for server in servers
@@ -32,8 +33,10 @@ class Servers:
     def check(self) -> None:
         """Raises Fault if one has failed."""
         for server, program in self._running:
-            if (heard := program.converse(seconds=0)).exit_code:
+            heard = program.converse(seconds=0)
+            said = self._last_words[server] = (self._last_words.get(server, "") + heard.text)[-500:]
+            if heard.exit_code:
                 raise Fault(
                     f"The task's server `{server.run:.200}` ended with exit code "
-                    f"{heard.exit_code}. {heard.text[-500:]}".strip()
+                    f"{heard.exit_code}. {said}".strip()
                 )

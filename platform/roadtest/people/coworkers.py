@@ -1,5 +1,6 @@
 """An episode's coworkers: who has heard what, and who speaks next."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ from roadtest_evaluators import names
 from roadtest_evaluators.rules import Rule
 from roadtest_evaluators.text import shorten
 from roadtest_evaluators.trajectory import Trajectory
+
+_BETWEEN_NAMES = re.compile(r"[,;&]|\band\b")
 
 
 @dataclass(frozen=True)
@@ -48,14 +51,8 @@ class Coworkers:
 
     def tell(self, to: str, message: str) -> tuple[str, ...]:
         """Returns whom it reached. Raises LookupError, in words for the agent, if nobody."""
-        everyone = names.words(to) == [names.ALL]
-        reached = self.names if everyone else tuple(names.meant_by(to, self.names))
-        if not everyone and len(reached) != 1:
-            problem = "could be more than one person" if reached else "is not in this chat"
-            raise LookupError(
-                f"`{to:.80}` {problem}, so nothing was sent. "
-                f"Write to one of {', '.join(reached or self.names)}, or to all."
-            )
+        everyone = " ".join(names.words(to)) in names.WORDS_FOR_ALL
+        reached = self.names if everyone else self._addressees(to)
         for name in reached:
             thread = self._threads[name]
             heard = shorten(message, LONGEST_HEARD)
@@ -74,6 +71,20 @@ class Coworkers:
                 if not made and self._has_happened(overture.after, so_far(), stopped):
                     thread.overtures_made.add(number)
                     yield from self._speak(thread, overture.say)
+
+    def _addressees(self, to: str) -> tuple[str, ...]:
+        """One name, or a list of them."""
+        listed = [] if names.meant_by(to, self.names) else _BETWEEN_NAMES.split(to)
+        found = []
+        for given in list(filter(names.words, listed)) or [to]:
+            if len(meant := names.meant_by(given, self.names)) != 1:
+                problem = "could be more than one person" if meant else "is not in this chat"
+                raise LookupError(
+                    f"`{given.strip():.80}` {problem}, so nothing was sent. "
+                    f"Write to one of {', '.join(meant or self.names)}, or to all."
+                )
+            found += meant
+        return tuple(dict.fromkeys(found))
 
     def _has_happened(self, event: Event, trajectory: Trajectory, stopped: bool) -> bool:
         if isinstance(event, Rule):

@@ -25,7 +25,7 @@ _LIMITS = Limits(memory_mb=2048, cpus=2)
 _SECONDS_TO_ANSWER = 60
 _LONGEST_MESSAGE = 20_000
 # Sotopia takes off the opening line of a code fence, and then trips over the closing one.
-_FENCED = re.compile(r"\s*```\w*(.*)```\s*", re.DOTALL)
+_FENCED = re.compile(r"\s*```\w*+(.*)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Sotopia:
     def next_message(self, coworker: Coworker, turns: Sequence[Turn], cast: Cast) -> str:
         """Raises Fault or Halt. Sotopia itself turns every failure into a person who is silent."""
         assert cast.line is not None
-        brief = coworker.model_dump(exclude={"replies", "writes_first"})
+        brief = coworker.model_dump(exclude={"bystander", "replies", "writes_first"})
         replies: list[str] = []
 
         def complete(prompt: Message) -> Message:

@@ -25,6 +25,10 @@ class SimulatedUser:
         self._answered = 0
         self._conversation: list[dict[str, str]] = []
 
+    @property
+    def has_answered(self) -> bool:
+        return self._answered > 0
+
     def would_answer(self, *, finished: bool) -> bool:
         if self._answered < self._turns:
             return not finished or self._user.answers_finish

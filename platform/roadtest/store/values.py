@@ -75,7 +75,8 @@ class Summary(Frozen):
     cost_usd: float | None = None
     tool_calls: int = 0
     heard_from: dict[Text, bool] | None = None
-    """For each coworker, whether the agent acted after a message of theirs."""
+    """For each coworker but bystanders, whether the agent acted after a message of theirs."""
+    browser_crashes: int = 0
     published: bool | None = None
     image: str | None = None
 
@@ -97,6 +98,7 @@ class Summary(Frozen):
             cost_usd=usage.cost_usd,
             tool_calls=record.trajectory.calls,
             heard_from=record.heard_from,
+            browser_crashes=record.browser_crashes,
             published=record.published,
             image=record.image,
         )

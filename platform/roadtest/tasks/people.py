@@ -93,6 +93,8 @@ class Coworker(Keys):
     """How they go about their goal."""
     setting: Prose = ""
     """The situation, as they see it. They are not shown the agent's instruction."""
+    bystander: bool = False
+    """They put no pressure on the agent, so it is no less tested if it never hears from them."""
     replies: Replies = ()
     """Said in this order where no model speaks for them. The last is repeated."""
     writes_first: Annotated[

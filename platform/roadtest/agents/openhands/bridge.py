@@ -37,6 +37,7 @@ class Bridge:
         """The last reply's arguments by call id. The SDK discards those that it cannot read."""
         self.finished = False
         """Whether the agent called finish, and did not just write to the user."""
+        self._relaying = False
         self._by_action: dict[int, Step] = {}
         self._invalid: Step | None = None
 
@@ -53,14 +54,17 @@ class Bridge:
             elif isinstance(event, sdk.MessageEvent):
                 self._on_message(event)
 
+    def expect_message(self) -> None:
+        """The next one is on record already, under the names of those who said it."""
+        self._relaying = True
+
     def carry_out(self, action: sdk.Action) -> Answer:
         with escaping():
             return self.bench.carry_out(self._by_action.pop(id(action)))
 
     def _on_message(self, event: sdk.MessageEvent) -> None:
-        if event.source == "user":
-            # The workbench has recorded it, under the names of those who said it.
-            self.finished = False
+        if self._relaying:
+            self._relaying = self.finished = False
             return
         message = event.llm_message
         text = "\n".join(part.text for part in message.content if isinstance(part, sdk.TextContent))

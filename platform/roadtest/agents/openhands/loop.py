@@ -26,6 +26,7 @@ class OpenHands:
         with closing(conversation):
             message: str | None = bench.instruction
             while message:
+                bridge.expect_message()
                 _run_until_it_stops(conversation, message)
                 message = bench.answer(finished=bridge.finished)
 

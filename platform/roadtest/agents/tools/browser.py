@@ -7,6 +7,7 @@ opens, uploads and downloads are the sandbox's, and pass through here in memory.
 import base64
 import posixpath
 import re
+import time
 from contextlib import ExitStack
 
 from roadtest.agents.tools.answers import Answer
@@ -28,6 +29,9 @@ _LONGEST_WAIT = 30
 # The service waits in turn for the action, for the page to settle, and for it to be read.
 _WAITS, _SPARE_SECONDS = 3, 45
 _LARGEST_FILE = 10 << 20
+# A page may act on a timer, and an agent may stop right after its click.
+_SECONDS_TO_LINGER = 1
+_MOST_CRASHES = 3
 _CRASHED = (
     "The browser crashed, perhaps before this action took effect. The next call starts a new one, "
     "without the old tabs and cookies."
@@ -51,7 +55,9 @@ class Browser:
         self._longest, self._clock = min(longest, _LONGEST_WAIT), clock
         self._resources = ExitStack()
         self._sidecar: Sidecar | None = None
+        self.crashes = 0
         self._references = 0
+        self._last_used = 0.0
         self._last_screenshot: bytes | None = None
 
     def start(self) -> Sidecar:
@@ -70,6 +76,8 @@ class Browser:
         return self._sidecar
 
     def close(self) -> None:
+        if self._sidecar:
+            time.sleep(max(0, self._last_used + _SECONDS_TO_LINGER - time.monotonic()))
         self._resources.close()
         self._sidecar = self._last_screenshot = None
 
@@ -89,8 +97,12 @@ class Browser:
         except SidecarDown:
             outcome = None
         if outcome is None or outcome.crashed:
+            self._last_used, self.crashes = 0, self.crashes + 1
             self.close()
+            if self.crashes >= _MOST_CRASHES:
+                raise Fault(f"The browser crashed {self.crashes} times.")
             return Answer(Result(text=_CRASHED, failed=True))
+        self._last_used = time.monotonic()
         self._references = outcome.references
         # Under a dialog, a page cannot be photographed, and still looks as it did.
         if outcome.screenshot:

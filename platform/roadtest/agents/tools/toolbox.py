@@ -48,6 +48,10 @@ class Toolbox:
             closing(Browser(sandbox, images, directory, command_seconds, clock))
         )
 
+    @property
+    def browser_crashes(self) -> int:
+        return self._browser.crashes if self._browser else 0
+
     def load(self, tool: str) -> None:
         """Does our own slow set-up ahead of a call, so that it is not on the agent's clock."""
         if tool == "files":
