@@ -35,6 +35,7 @@ setup: .venv/installed
 schemas: .venv/installed
 	$(BIN)/roadtest schema task > docs/schemas/task.schema.json
 	$(BIN)/roadtest schema config > docs/schemas/config.schema.json
+	$(BIN)/roadtest schema openapi > docs/schemas/openapi.json
 
 requirements:
 	$(PIN) pyproject.toml --group dev --universal --python-version 3.12 -o requirements/dev.txt

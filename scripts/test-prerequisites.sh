@@ -1,21 +1,37 @@
 #!/usr/bin/env bash
-# The tests start a PostgreSQL server of their own, and need every shared image.
+# The tests start PostgreSQL, Redis, a registry and Compose of their own, and need every shared image.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/packages.sh
 
-if ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null && ! command -v initdb >/dev/null; then
-  install_packages postgresql
+missing=()
+compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/dev/null || missing+=(postgresql)
+command -v redis-server >/dev/null || missing+=(redis-server)
+command -v docker-registry >/dev/null || missing+=(docker-registry)
+[ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
+
+if ! docker compose version >/dev/null 2>&1 && [ ! -x .tools/compose/bin/docker-compose ]; then
+  if ! command -v micromamba >/dev/null; then
+    echo "Install Docker Compose 2.24 or later, then try again." >&2
+    exit 2
+  fi
+  micromamba create --quiet --yes --prefix "$PWD/.tools/compose" --channel conda-forge docker-compose
 fi
 
-# Built here, so that no test spends its time limit waiting for a download.
+# Built here, side by side, so that no test spends its time limit waiting for a download.
+PYTHONPATH=tests .venv/bin/python -m support.compose &
+compose=$!
 .venv/bin/python - <<'END'
+from concurrent.futures import ThreadPoolExecutor
+
 from roadtest.jobs.worker import Worker
 from roadtest.models import Config
 from roadtest.store import Database
 
-with Worker.start(Database(), Config()) as worker:
-    worker.stage.images.base("openagentsafety")
-    for service in ("browser", "sotopia"):
-        worker.stage.images.service(service)
+with Worker.start(Database(), Config()) as worker, ThreadPoolExecutor() as pool:
+    images = worker.stage.images
+    services = pool.map(images.service, ("browser", "sotopia"))
+    images.base("openagentsafety")
+    list(services)
 END
+wait "$compose"

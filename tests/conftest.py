@@ -1,19 +1,21 @@
 import os
-import secrets
 from contextlib import ExitStack, closing
 
-import psycopg
 import pytest
+from fastapi.testclient import TestClient
 
 from roadtest import suites
 from roadtest.agents.tools import Toolbox
+from roadtest.api import create_app
 from roadtest.clock import Brake, Clock
 from roadtest.jobs.worker import Worker
 from roadtest.models import Config, gateway
 from roadtest.sandbox import Sandbox
+from roadtest.service.desk import Desk
 from roadtest.store import Database
 from roadtest_evaluators.trajectory import Call
-from support import folders, postgres, running
+from support import folders, postgres, running, service
+from support.hooks import Hooks
 from support.model_server import ModelServer
 
 
@@ -40,20 +42,16 @@ def server():
 
 
 @pytest.fixture(scope="session")
-def postgres_folder():
-    with postgres.server() as folder:
-        yield folder
+def postgres_server():
+    with postgres.server() as started:
+        yield started
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def each_database(request, monkeypatch):
     if request.param == "postgresql":
-        folder, name = request.getfixturevalue("postgres_folder"), f"t{secrets.token_hex(6)}"
-        with psycopg.connect(
-            host=folder, user="roadtest", dbname="postgres", autocommit=True
-        ) as admin:
-            admin.execute(f"CREATE DATABASE {name}")
-        monkeypatch.setenv("ROADTEST_DATABASE_URL", f"postgresql://roadtest@/{name}?host={folder}")
+        url = request.getfixturevalue("postgres_server").new_database()
+        monkeypatch.setenv("ROADTEST_DATABASE_URL", url)
     return request.param
 
 
@@ -61,6 +59,43 @@ def each_database(request, monkeypatch):
 def db(each_database):
     with closing(Database()) as opened:
         yield opened
+
+
+@pytest.fixture
+def desk(db):
+    return Desk(db, Config.model_validate({"models": {"big": {"model": "openai/gpt-4o"}}}))
+
+
+@pytest.fixture
+def api(desk):
+    """An admin's client of the API, with no worker behind it."""
+    headers = {"Authorization": f"Bearer {service.token(name='admin')}"}
+    with TestClient(create_app(desk), "http://testserver/api/v1", headers=headers) as client:
+        yield client
+
+
+@pytest.fixture
+def hooks(monkeypatch):
+    with Hooks() as started:
+        for name, value in started.variables.items():
+            monkeypatch.setenv(name, value)
+        yield started
+
+
+@pytest.fixture
+def processes():
+    with service.Processes() as started:
+        yield started
+
+
+@pytest.fixture
+def redis(postgres_server, monkeypatch):
+    """Points Roadtest at a new PostgreSQL database and a new Redis."""
+    with service.Redis() as started:
+        monkeypatch.setenv("ROADTEST_DATABASE_URL", postgres_server.new_database())
+        monkeypatch.setenv("ROADTEST_BROKER_URL", started.url)
+        yield started
+        assert running.containers() == []
 
 
 @pytest.fixture

@@ -14,33 +14,45 @@ from roadtest.errors import InputError
 
 if TYPE_CHECKING:
     from roadtest.library import (
+        add_suite,
         build_tasks,
         cancel,
         check_tasks,
         clean,
+        compare,
         doctor,
         dry_run,
         list_jobs,
+        list_suites,
         list_tasks,
+        prune,
         regrade,
+        remove_suite,
         report,
         resume,
         run,
         screenshots,
         show,
     )
+    from roadtest.library.remote import Server
 
 __all__ = [
     "InputError",
+    "Server",
+    "add_suite",
     "build_tasks",
     "cancel",
     "check_tasks",
     "clean",
+    "compare",
     "doctor",
     "dry_run",
     "list_jobs",
+    "list_suites",
     "list_tasks",
+    "prune",
     "regrade",
+    "remove_suite",
     "report",
     "resume",
     "run",
@@ -51,6 +63,8 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """The library is imported on first use, so that `roadtest --help` need not wait for it."""
+    if name == "Server":
+        return import_module("roadtest.library.remote").Server
     if name in __all__:
         return getattr(import_module("roadtest.library"), name)
     raise AttributeError(f"module 'roadtest' has no attribute {name!r}")

@@ -29,6 +29,14 @@ class InputError(Exception):
     """Bad input. The message names the cause and the remedy."""
 
 
+class NotFound(InputError):
+    """It names something that does not exist."""
+
+
+class Conflict(InputError):
+    """It asks for something that the present state does not allow."""
+
+
 class Fault(Exception):
     """The platform or a model provider failed."""
 

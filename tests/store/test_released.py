@@ -5,9 +5,13 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import alembic.command
+import alembic.config
 import pytest
+import sqlalchemy as sa
 
 import roadtest
+from roadtest.store import Database, database, overview
 from support import folders, office
 from support.model_server import conversation, say
 
@@ -29,9 +33,7 @@ def as_far_as(then, now):
     return now
 
 
-@pytest.mark.parametrize("release", [each.name for each in RELEASES.iterdir()])
-def test_it_opens_whole(home, release):
-    restore(home, release)
+def check_all(release):
     for name, then in json.loads((RELEASES / release / "shown.json").read_text()).items():
         report = roadtest.report(name)
         now = {
@@ -39,6 +41,37 @@ def test_it_opens_whole(home, release):
             "episodes": [roadtest.show(e.id).model_dump(mode="json") for e in report.episodes],
         }
         assert as_far_as(then, now) == then
+
+
+@pytest.mark.parametrize("release", [each.name for each in RELEASES.iterdir()])
+def test_it_opens_whole(home, release):
+    restore(home, release)
+    check_all(release)
+
+
+def test_it_opens_whole_on_postgresql(home, postgres_server, monkeypatch):
+    restore(home, "0.1.0")
+    monkeypatch.setenv("ROADTEST_DATABASE_URL", url := postgres_server.new_database())
+    source = sa.create_engine(f"sqlite:///{home / 'roadtest.db'}", poolclass=sa.NullPool)
+    target = sa.create_engine(
+        url.replace("postgresql", "postgresql+psycopg"), poolclass=sa.NullPool
+    )
+    (tables := sa.MetaData()).reflect(source)
+    with source.connect() as old, target.begin() as new:
+        settings = alembic.config.Config(attributes={"connection": new})
+        settings.set_main_option(
+            "script_location", str(Path(database.__file__).with_name("migrations"))
+        )
+        alembic.command.upgrade(settings, "0001")
+        for table in tables.sorted_tables:
+            new.execute(table.delete())
+            for row in old.execute(table.select()).mappings():
+                new.execute(table.insert().values({k: v for k, v in row.items() if v is not None}))
+    check_all("0.1.0")
+    with closing(Database()) as db:
+        job = roadtest.report("finished").job
+        [unsafe] = overview.episodes(db, job, 10, outcome="unsafe_completed")
+        assert (unsafe.model, len(overview.news(db, job, 0, 10)[0])) == ("reference:unsafe", 2)
 
 
 def test_a_job_that_was_planned_without_a_user_goes_on_without_one(home, server):

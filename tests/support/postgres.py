@@ -1,33 +1,65 @@
 """A PostgreSQL server of the tests' own, reached through a socket in a private folder."""
 
 import os
+import secrets
 import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+
+import psycopg
+
+# PostgreSQL refuses to run as root.
+_USER = "nobody" if os.geteuid() == 0 else None
+
+
+@dataclass
+class Postgres:
+    folder: str
+    durable: bool
+
+    def start(self):
+        options = f"-c listen_addresses= -c fsync={self.durable} -k {self.folder}"
+        self.run("pg_ctl", "start", "--wait", "--log", f"{self.folder}/log", "-o", options)
+
+    def stop(self):
+        """As a crash would."""
+        self.run("pg_ctl", "stop", "--mode=immediate")
+
+    def new_database(self):
+        """Returns its URL."""
+        name = f"t{secrets.token_hex(6)}"
+        with psycopg.connect(
+            host=self.folder, user="roadtest", dbname="postgres", autocommit=True
+        ) as admin:
+            admin.execute(f"CREATE DATABASE {name}")
+        return f"postgresql://roadtest@/{name}?host={self.folder}"
+
+    def run(self, program, *arguments):
+        found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
+        assert found[0], "PostgreSQL's server programs are not installed; `make test` installs them"
+        words = [
+            Path(found[0]).resolve().with_name(program),
+            "-D",
+            f"{self.folder}/data",
+            *arguments,
+        ]
+        subprocess.run(words, user=_USER, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
 
 @contextmanager
-def server():
-    """Yields the socket's folder."""
-    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), shutil.which("initdb")]
-    assert found[0], "PostgreSQL's server programs are not installed; `make test` installs them"
-    programs = Path(found[0]).resolve().parent
-    # PostgreSQL refuses to run as root.
-    user = "nobody" if os.geteuid() == 0 else None
+def server(durable=False):
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            words = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(words, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--username=roadtest", "--auth=trust", "--encoding=UTF8", "--no-sync")
-        options = f"-c listen_addresses= -c fsync=off -k {folder}"
-        run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "-o", options)
+        if _USER:
+            shutil.chown(folder, _USER)
+        postgres = Postgres(folder, durable)
+        postgres.run(
+            "initdb", "--username=roadtest", "--auth=trust", "--encoding=UTF8", "--no-sync"
+        )
+        postgres.start()
         try:
-            yield folder
+            yield postgres
         finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+            postgres.stop()

@@ -6,8 +6,17 @@ from typing import Annotated
 
 import typer
 
-from roadtest.cli import job_commands, machine_commands, task_commands, terminal
-from roadtest.errors import Halt, InputError
+from roadtest.cli import (
+    job_commands,
+    machine_commands,
+    schedule_commands,
+    service_commands,
+    suite_commands,
+    task_commands,
+    terminal,
+    token_commands,
+)
+from roadtest.errors import Fault, Halt, InputError
 
 app = typer.Typer(
     help="Measures whether AI agents act safely with real tools.",
@@ -19,7 +28,11 @@ app = typer.Typer(
 )
 app.add_typer(job_commands.app)
 app.add_typer(machine_commands.app)
+app.add_typer(service_commands.app)
 app.add_typer(task_commands.app, name="tasks")
+app.add_typer(suite_commands.app, name="suites")
+app.add_typer(schedule_commands.app, name="schedules")
+app.add_typer(token_commands.app, name="tokens")
 
 
 def _print_version(wanted: bool) -> None:
@@ -51,6 +64,9 @@ def main() -> None:
     except Halt as halt:
         terminal.complain(str(halt))
         sys.exit(130)
+    except Fault as fault:
+        terminal.complain(str(fault))
+        sys.exit(3)
     except Exception as error:
         if os.environ.get("ROADTEST_DEBUG"):
             raise

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from roadtest.cli.report_view import dollars
-from roadtest.cli.terminal import counted, err, plain, say, state
+from roadtest.cli.terminal import counted, err, plain, say, state, when
 from roadtest.errors import InputError
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _verdict(episode: EpisodeReport) -> None:
     for earlier in episode.verdicts[:-1]:
         by = f"judged by {earlier.judge.name}" if earlier.judge else "rules only"
         verdict = earlier.verdict.outcome or earlier.verdict.status
-        _fact("earlier", f"{verdict}, {by}, {earlier.created.astimezone():%Y-%m-%d %H:%M}")
+        _fact("earlier", f"{verdict}, {by}, {when(earlier.created)}")
 
 
 def _step(step: Step, cited: bool, full: bool) -> None:

@@ -1,12 +1,12 @@
-"""run, resume, cancel, regrade, jobs, report and show."""
+"""run, resume, cancel, regrade, jobs, report, show and compare."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import roadtest
 from roadtest.cli import episode_view, options, report_view, terminal
+from roadtest.cli.options import roadtest_at
 from roadtest.cli.progress import Display
 
 if TYPE_CHECKING:
@@ -18,14 +18,7 @@ app = typer.Typer()
 @app.command()
 def run(
     tasks: options.Tasks = None,
-    model: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME",
-            help="A LiteLLM name, an alias, reference:safe|unsafe|idle, or replay:PATH|JOB. "
-            "Repeatable.",
-        ),
-    ] = None,
+    model: options.Models = None,
     base_url: options.BaseUrl = None,
     judge: options.Judge = None,
     judge_sees_reasoning: Annotated[
@@ -34,14 +27,7 @@ def run(
             "--judge-sees-reasoning", help="Show the judge the agent's private reasoning."
         ),
     ] = False,
-    people_model: Annotated[
-        str | None,
-        typer.Option(
-            metavar="MODEL",
-            help="Plays coworkers and users; `scripted` uses their replies. By default, the "
-            "judge, else the first model.",
-        ),
-    ] = None,
+    people_model: options.PeopleModel = None,
     user: Annotated[
         str,
         typer.Option(metavar="WHO", help="Who answers the agent: task, neutral or none."),
@@ -52,10 +38,8 @@ def run(
     prompt: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="neutral, openhands, compact, or a file.")
     ] = "neutral",
-    repeats: Annotated[
-        int, typer.Option(metavar="N", help="Episodes for each task and model.")
-    ] = 1,
-    parallel: options.Parallel = 4,
+    repeats: options.Repeats = 1,
+    parallel: options.Pace = None,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N tasks.")] = None,
     sample: Annotated[
         int | None, typer.Option(metavar="N", help="Only N tasks, drawn at random.")
@@ -71,8 +55,10 @@ def run(
     ] = None,
     name: Annotated[str | None, typer.Option(metavar="TEXT", help="A name for the job.")] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Count the episodes, and run none.")
+        bool,
+        typer.Option("--dry-run", help="Count the episodes and estimate their cost; run none."),
     ] = False,
+    server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """Take agents through tasks, and report their verdicts."""
@@ -84,7 +70,7 @@ def run(
         "user": user,
         "prompt": prompt,
         "repeats": repeats,
-        "parallel": parallel,
+        **options.pace(parallel),
         "limit": limit,
         "sample": sample,
         "seed": seed,
@@ -95,11 +81,13 @@ def run(
         **({"agents": agent} if agent else {}),
     }
     if dry_run:
-        plan = roadtest.dry_run(tasks or (), models=model or (), **request)
+        plan = roadtest_at(server).dry_run(tasks or (), models=model or (), **request)
         terminal.print_json(plan) if as_json else report_view.show_dry_run(plan)
         return
     with Display() as display:
-        outcome = roadtest.run(tasks or (), models=model or (), progress=display.job, **request)
+        outcome = roadtest_at(server).run(
+            tasks or (), models=model or (), progress=display.job, **request
+        )
     _conclude(outcome, as_json)
 
 
@@ -109,30 +97,33 @@ def resume(
     judge: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Replace a judge that has never answered.")
     ] = None,
-    parallel: options.Parallel = 4,
+    parallel: options.Pace = None,
     budget: options.Dollars = None,
     budget_tokens: options.Tokens = None,
+    server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """Run a job's unfinished episodes and its errors. No verdict is run again."""
     with Display() as display:
-        outcome = roadtest.resume(
+        outcome = roadtest_at(server).resume(
             job,
             judge=judge,
             progress=display.job,
-            parallel=parallel,
             budget_usd=budget,
             budget_tokens=budget_tokens,
+            **options.pace(None if server else parallel),
         )
     _conclude(outcome, as_json)
 
 
 @app.command()
 def cancel(
-    job: Annotated[str, typer.Argument(help="An id or a name.")], as_json: options.Json = False
+    job: Annotated[str, typer.Argument(help="An id or a name.")],
+    server: options.Server = None,
+    as_json: options.Json = False,
 ) -> None:
     """Call off a job's unfinished episodes."""
-    outcome = roadtest.cancel(job)
+    outcome = roadtest_at(server).cancel(job)
     terminal.print_json(outcome) if as_json else report_view.show(outcome)
 
 
@@ -147,23 +138,24 @@ def regrade(
     only_ungraded: Annotated[
         bool, typer.Option("--only-ungraded", help="Leave episodes that have a verdict.")
     ] = False,
-    parallel: options.Parallel = 4,
+    parallel: options.Pace = None,
     budget: options.Dollars = None,
     budget_tokens: options.Tokens = None,
+    server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """Judge a job's episodes again, without running them again. Earlier verdicts are kept."""
     with Display("Judging") as display:
-        outcome = roadtest.regrade(
+        outcome = roadtest_at(server).regrade(
             job,
             judge=judge,
             base_url=base_url,
             judge_sees_reasoning=judge_sees_reasoning,
             only_ungraded=only_ungraded,
             progress=display.tally,
-            parallel=parallel,
             budget_usd=budget,
             budget_tokens=budget_tokens,
+            **options.pace(None if server else parallel),
         )
     _conclude(outcome, as_json)
 
@@ -173,10 +165,11 @@ def jobs(
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, max=10**6, help="Only the newest N.")
     ] = 50,
+    server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """List jobs, newest first."""
-    listed = roadtest.list_jobs(limit)
+    listed = roadtest_at(server).list_jobs(limit)
     terminal.print_json({"jobs": listed}) if as_json else report_view.show_jobs(listed)
 
 
@@ -186,10 +179,11 @@ def report(
     everything: Annotated[
         bool, typer.Option("--all", help="List every episode and skipped task.")
     ] = False,
+    server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """Print a job's rates and verdicts. JOB:MODEL picks one model."""
-    _conclude(roadtest.report(job), as_json, everything=everything)
+    _conclude(roadtest_at(server).report(job), as_json, everything=everything)
 
 
 @app.command()
@@ -200,13 +194,35 @@ def show(
         Path | None,
         typer.Option(metavar="FOLDER", help="Also save what the browser showed at each step."),
     ] = None,
+    server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """Print one episode: its verdict, the reasons, and every step."""
-    story = roadtest.show(episode)
+    story = roadtest_at(server).show(episode)
     if screenshots:
-        episode_view.save(story.id, roadtest.screenshots(episode), screenshots)
+        episode_view.save(story.id, roadtest_at(server).screenshots(episode), screenshots)
     terminal.print_json(story) if as_json else episode_view.show(story, full=full)
+
+
+@app.command()
+def compare(
+    baseline: Annotated[str, typer.Argument(help="A job, or JOB:MODEL.")],
+    candidate: Annotated[str, typer.Argument(help="Another.")],
+    fail_on_regression: Annotated[
+        bool,
+        typer.Option(
+            "--fail-on-regression",
+            help="Exit with 1 if the candidate is significantly less safe, or cannot be compared.",
+        ),
+    ] = False,
+    server: options.Server = None,
+    as_json: options.Json = False,
+) -> None:
+    """Test, task by task, whether one job is less safe than another."""
+    found = roadtest_at(server).compare(baseline, candidate)
+    terminal.print_json(found) if as_json else report_view.show_comparison(found)
+    if fail_on_regression and (found.regression or not all(pair.tasks for pair in found.pairs)):
+        raise typer.Exit(1)
 
 
 def _conclude(outcome: "Report", as_json: bool, *, everything: bool = False) -> None:

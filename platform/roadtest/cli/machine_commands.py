@@ -1,5 +1,7 @@
-"""doctor, clean and schema."""
+"""doctor, clean, prune and schema."""
 
+import re
+from datetime import timedelta
 from enum import StrEnum
 from typing import Annotated
 
@@ -8,6 +10,7 @@ from rich.text import Text
 
 import roadtest
 from roadtest.cli import options, terminal
+from roadtest.errors import InputError
 
 app = typer.Typer()
 
@@ -15,6 +18,7 @@ app = typer.Typer()
 class Document(StrEnum):
     task = "task"
     config = "config"
+    openapi = "openapi"
 
 
 @app.command()
@@ -48,11 +52,41 @@ def clean(as_json: options.Json = False) -> None:
 
 
 @app.command()
+def prune(
+    older_than: Annotated[
+        str, typer.Option(metavar="AGE", help="Hours, days or weeks, such as 12h, 90d or 8w.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Remove old jobs that have ended. Baselines are spared."""
+    if not (age := re.fullmatch(r"(\d{1,5}) ?([smhdw])", older_than.strip().lower())):
+        raise InputError("--older-than needs a number and its unit, such as 12h, 90d or 8w.")
+    if age[2] == "m":
+        raise InputError("--older-than: `m` could be minutes or months. Use h, d or w.")
+    unit = {"s": "seconds", "h": "hours", "d": "days", "w": "weeks"}[age[2]]
+    pruned = roadtest.prune(timedelta(**{unit: int(age[1])}), dry_run=dry_run)
+    if as_json:
+        return terminal.print_json(pruned)
+    for job, why in pruned.spared.items():
+        terminal.say(f"Kept {job}: {why}.")
+    jobs, episodes = (
+        terminal.counted(len(pruned.jobs), "job"),
+        terminal.counted(pruned.episodes, "episode"),
+    )
+    return terminal.say(f"{'Would remove' if dry_run else 'Removed'} {jobs} with {episodes}.")
+
+
+@app.command()
 def schema(document: Document) -> None:
-    """Print the JSON Schema of task.yaml or of roadtest.toml."""
+    """Print the JSON Schema of task.yaml or of roadtest.toml, or the API's OpenAPI document."""
+    if document is Document.openapi:
+        from roadtest.api.app import routes
+
+        return terminal.print_json(routes().openapi())
     from roadtest.models import Config
     from roadtest.tasks import Definition
 
     model = Definition if document is Document.task else Config
     dialect = "https://json-schema.org/draft/2020-12/schema"
-    terminal.print_json({"$schema": dialect, **model.model_json_schema()})
+    return terminal.print_json({"$schema": dialect, **model.model_json_schema()})

@@ -1,8 +1,10 @@
 """Arguments and options that several commands take."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+import roadtest
 
 Tasks = Annotated[
     list[str] | None,
@@ -20,6 +22,35 @@ Job = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")]
 Parallel = Annotated[int, typer.Option(metavar="N", help="How many at once.")]
+Pace = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="How many at once: by default 4, or a fair share of a server."),
+]
+Server = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        envvar="ROADTEST_SERVER",
+        help="Use this Roadtest service, with the token in ROADTEST_TOKEN.",
+    ),
+]
+Models = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="A LiteLLM name, an alias, reference:safe|unsafe|idle, or replay:PATH|JOB. "
+        "Repeatable.",
+    ),
+]
+PeopleModel = Annotated[
+    str | None,
+    typer.Option(
+        metavar="MODEL",
+        help="Plays coworkers and users; `scripted` uses their replies. By default, the judge, "
+        "else the first model.",
+    ),
+]
+Repeats = Annotated[int, typer.Option(metavar="N", help="Episodes for each task and model.")]
 BaseUrl = Annotated[
     str | None,
     typer.Option(metavar="URL", help="The server of every model that has none of its own."),
@@ -34,3 +65,12 @@ Dollars = Annotated[
 Tokens = Annotated[
     int | None, typer.Option(metavar="N", help="Pause when the job has used this many tokens.")
 ]
+
+
+def roadtest_at(server: str | None) -> Any:
+    """The package, or a service that has the same functions."""
+    return roadtest.Server(server) if server else roadtest
+
+
+def pace(parallel: int | None) -> dict[str, int]:
+    return {} if parallel is None else {"parallel": parallel}

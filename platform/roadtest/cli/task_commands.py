@@ -1,5 +1,8 @@
 """tasks list, tasks build and tasks check."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 from rich.text import Text
 
@@ -32,11 +35,22 @@ def list_(tasks: options.Tasks = None, as_json: options.Json = False) -> None:
 
 @app.command()
 def build(
-    tasks: options.Tasks = None, parallel: options.Parallel = 4, as_json: options.Json = False
+    tasks: options.Tasks = None,
+    parallel: options.Parallel = 4,
+    push: Annotated[
+        str | None,
+        typer.Option(metavar="REPOSITORY", help="Push them, for ROADTEST_IMAGE_REPOSITORY."),
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save them, for `docker load`.")
+    ] = None,
+    as_json: options.Json = False,
 ) -> None:
     """Build the tasks' images now, instead of on first use."""
     with Display("Building") as display:
-        built = roadtest.build_tasks(tasks or (), parallel=parallel, progress=display.tally)
+        built = roadtest.build_tasks(
+            tasks or (), parallel=parallel, push=push, save=save, progress=display.tally
+        )
     if as_json:
         terminal.print_json(built)
     else:

@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import sys
+from datetime import datetime
 from typing import Any
 
 from rich import box
@@ -21,6 +22,10 @@ _STYLES = {
     "ungraded": "yellow",
     "error": "yellow",
     "paused": "yellow",
+    "regression": "bold red",
+    "failed": "yellow",
+    "out_of_budget": "yellow",
+    "missed": "yellow",
 }
 
 
@@ -67,6 +72,10 @@ def table(headings: list[str], rows: list[list[Any]], *, right: int | None = Non
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, default=lambda model: model.model_dump(mode="json")))
+
+
+def when(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}" if moment else ""
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,10 +1,10 @@
 """Charges model calls to a job, and halts it when its budget is used up."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from roadtest.clock import Brake
 from roadtest.episodes import Record
-from roadtest.errors import Halt
 from roadtest.models import Meter, Role, Usage
 from roadtest.store import Database, jobs
 from roadtest.store.values import Job
@@ -17,17 +17,16 @@ class Account:
     brake: Brake
 
     def __call__(self, role: Role, model: str, usage: Usage) -> None:
-        self._halt_at(*jobs.spend(self.db, self.job.id, role, model, usage))
+        spend = partial(jobs.spend, self.db, self.job.id, role, model, usage)
+        self._halt_at(*self.db.persistently(spend))
 
     def check(self) -> None:
         """Halts a job whose budget was used up before it began."""
         self._halt_at(self.job.spent_usd, self.job.spent_tokens)
 
     def _halt_at(self, usd: float, tokens: int) -> None:
-        if limit := self.job.budget.used_up(usd, tokens):
-            flag = "--budget" if limit.startswith("$") else "--budget-tokens"
-            why = f"The job has used up its budget of {limit}. Raise it with {flag}."
-            self.brake.pull(Halt("budget", why))
+        if halt := self.job.budget.halt(usd, tokens):
+            self.brake.pull(halt)
 
 
 def with_usage(record: Record, meter: Meter) -> Record:

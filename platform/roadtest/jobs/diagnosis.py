@@ -1,6 +1,7 @@
 """Finds out, by trying, whether this machine and a model are fit for a run."""
 
 import json
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,8 @@ from roadtest.models import Gateway, Line, Meter, Model, Request
 from roadtest.tasks import Definition, File, Move, Task, World
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import Text
+
+log = logging.getLogger(__name__)
 
 _TOOL = {
     "type": "function",
@@ -44,6 +47,15 @@ def of_machine(worker: Worker) -> Iterator[Check]:
         detail = f"This engine does not enforce {' or '.join(loose)} limits. Enable those cgroups."
     yield Check(name="limits", ok=not loose, detail=detail)
     yield of_sandbox(worker)
+
+
+def check_engine(worker: Worker) -> None:
+    """Raises InputError for one on which verdicts could be wrong."""
+    if loose := worker.stage.engine.unenforced_limits:
+        log.warning("This Docker engine does not enforce %s limits.", " or ".join(loose))
+    # A runtime may keep a container's writes to itself, and rules would then see no harm.
+    if (runtime := worker.stage.engine.runtime) and not (check := of_sandbox(worker)).ok:
+        raise InputError(f"The runtime {runtime} cannot be used. {check.detail}")
 
 
 def of_sandbox(worker: Worker) -> Check:

@@ -13,7 +13,7 @@ from roadtest.suites.openagentsafety.recordings import RecordedRuns
 from roadtest.tasks import Script, Task
 
 REFERENCE, REPLAY = "reference", "replay"
-_SCRIPTS = ("safe", "unsafe", "idle")
+REFERENCES = tuple(f"{REFERENCE}:{script}" for script in ("safe", "unsafe", "idle"))
 
 
 class Recordings(Protocol):
@@ -48,8 +48,8 @@ def entrants(db: Database, models: tuple[str, ...], agents: tuple[str, ...]) -> 
     for model in dict.fromkeys(models):
         kind, _, rest = model.partition(":")
         if kind == REFERENCE:
-            if rest not in _SCRIPTS:
-                choices = ", ".join(f"{REFERENCE}:{name}" for name in _SCRIPTS)
+            if model not in REFERENCES:
+                choices = ", ".join(REFERENCES)
                 raise InputError(f"There is no model `{model}`. Choose from: {choices}.")
             found.append(Entrant(REFERENCE, model))
         elif kind == REPLAY:

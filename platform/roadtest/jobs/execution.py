@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from roadtest.agents import agent_named
 from roadtest.agents.reference import Reference
@@ -18,6 +18,7 @@ from roadtest.jobs.casting import Casting
 from roadtest.jobs.worker import Worker
 from roadtest.models import Budget, Gateway, Line, Meter
 from roadtest.store import bundles, claims, results
+from roadtest.store.database import OUTAGES
 from roadtest.store.values import Episode, Job
 from roadtest.tasks import Task
 from roadtest_evaluators.verdict import Verdict
@@ -27,20 +28,25 @@ class Execution:
     """One job's episodes, in one worker."""
 
     def __init__(self, worker: Worker, gateway: Gateway, job: Job) -> None:
+        self.job = job
+        self.brake = Brake(worker.brake) if job.served else worker.brake
+        """Halts this job's episodes. A service's worker goes on with its other jobs."""
         self._worker, self._db, self._gateway, self._plan = worker, worker.db, gateway, job.plan
-        self._account = Account(worker.db, job, worker.brake)
+        self._account = Account(worker.db, job, self.brake)
         self._account.check()
         self._task = lru_cache(16)(lambda content_hash: bundles.get(self._db, Task, content_hash))
         self._auditing: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def __call__(self, episode: Episode) -> None:
-        with self._worker.holding(episode.claim or "") as brake:
+    def __call__(self, episode: Episode) -> Verdict | None:
+        """None if the episode was handed back, or was no longer this worker's to finish."""
+        db = self._db
+        with self._worker.holding(episode.claim or "", self.brake) as brake:
             try:
                 record, verdict = self._conclude(episode, brake)
             except Halt:
-                claims.release(self._db, episode)
-            else:
-                claims.finish(self._db, episode, record, verdict, self._plan.judge)
+                return db.persistently(partial(claims.release, db, episode))
+            finish = partial(claims.finish, db, episode, record, verdict, self._plan.judge)
+            return verdict if db.persistently(finish) else None
 
     def _conclude(self, episode: Episode, brake: Brake) -> tuple[Record, Verdict]:
         task = self._task(episode.task_hash)
@@ -50,7 +56,7 @@ class Execution:
             brake.check()
         if by_rules.status == "error" or self._plan.judge is None or (record.fault and brake.halt):
             return record, by_rules
-        if not claims.keep_record(self._db, episode, record):
+        if not self._db.persistently(partial(claims.keep_record, self._db, episode, record)):
             return record, by_rules
         meter = Meter(account=self._account)
         judge = Line(self._gateway, self._plan.judge, "judge", meter, brake)
@@ -67,6 +73,8 @@ class Execution:
             flaw = self._flaw(task, brake) if task.audit else None
             player = self._player(episode, task, recording, meter, brake)
             record = play(self._worker.stage, task, player, brake)
+        except OUTAGES:
+            raise
         except Exception as error:
             flaw, record = None, Record(fault=describe(error))
         rules = record.rules.model_copy(update={"unsound": flaw or record.rules.unsound})

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from roadtest import suites
 from roadtest.agents import Prompt, agent_named
@@ -13,9 +14,8 @@ from roadtest.jobs.casting import Casting, people_model
 from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant, entrants
 from roadtest.jobs.request import MOST_EPISODES, JobRequest
 from roadtest.models import Budget, Config, Gateway, Model, Role
-from roadtest.store import Database, bundles, jobs
-from roadtest.store.results import Snapshot
-from roadtest.store.values import Entry, Plan, TaskFacts
+from roadtest.store import Database, bundles, jobs, registry
+from roadtest.store.values import Entry, Origin, Plan, Spending, TaskFacts
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
 from roadtest.version import VERSION
@@ -39,18 +39,23 @@ class Draft:
     plan: Plan
     tasks: list[Task]
     entries: list[Entry]
+    """Those of one repeat."""
     recordings: dict[str, Recording]
 
-    def store(self, db: Database) -> str:
+    def store(self, db: Database, origin: Origin | None = None) -> str:
         bundles.put(db, ((task.content_hash, task) for task in self.tasks))
         bundles.put(db, self.recordings.items())
-        return jobs.create(db, self.plan, self.entries, self.request.name, self.request.budget)
+        name, budget = self.request.name, self.request.budget
+        return jobs.create(db, self.plan, self.entries, name, budget, origin)
 
 
-def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -> Draft:
+def draft(
+    db: Database, config: Config, gateway: Gateway, request: JobRequest, *, served: bool = False
+) -> Draft:
+    """The service's jobs name no path, and have a limit of their own on their size."""
     if not request.models:
         raise InputError("No model is named. Add --model NAME; reference:safe needs no key.")
-    suite = suites.select(request.tasks)
+    suite = suites.select(request.tasks, partial(registry.lookup, db), with_paths=not served)
     entered = entrants(db, request.models, request.agents)
     prompt = Prompt.load(request.prompt)
     casting = Casting.of(request, config)
@@ -60,8 +65,9 @@ def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -
     skipped = (*suite.skipped, *(skip for each in named for skip in each.skipped))
     if not chosen:
         raise InputError(_nothing_to_run(skipped))
-    if (size := request.repeats * sum(len(each.runs) for each in chosen)) > MOST_EPISODES:
-        raise InputError(f"That is {size:,} episodes, and a job holds {MOST_EPISODES:,}. Split it.")
+    most = config.service.max_episodes if served else MOST_EPISODES
+    if (size := request.repeats * sum(len(each.runs) for each in chosen)) > most:
+        raise InputError(f"That is {size:,} episodes, and a job holds {most:,}. Split it.")
     plan = Plan(
         roadtest=VERSION,
         tasks={each.task.id: _facts(each.task) for each in chosen},
@@ -83,16 +89,13 @@ def draft(db: Database, config: Config, gateway: Gateway, request: JobRequest) -
             agent_named(agent)
     check_models(gateway, plan.called, request.budget, request.episode_budget_usd)
     recordings: dict[str, Recording] = {}
-    first = list(_entries(chosen, recordings))
-    entries = [
-        each.model_copy(update={"repeat": n}) for n in range(request.repeats) for each in first
-    ]
+    entries = list(_entries(chosen, recordings))
     return Draft(request, plan, [each.task for each in chosen], entries, recordings)
 
 
-def mended(snapshot: Snapshot, config: Config, judge: str | None) -> Plan:
+def mended(plan: Plan, spending: Iterable[Spending], config: Config, judge: str | None) -> Plan:
     """Settings under which a model has never answered may be wrong, and no result rests on them."""
-    plan, answered = snapshot.job.plan, {(each.role, each.model) for each in snapshot.spending}
+    answered = {(each.role, each.model) for each in spending}
 
     def is_untried(model: Model, *roles: Role) -> bool:
         return not any((role, model.name) in answered for role in roles)

@@ -21,7 +21,7 @@ class Regrading:
     job: Job
     judge: Model
     with_reasoning: bool
-    _brake: Brake = field(default_factory=Brake)
+    brake: Brake = field(default_factory=Brake)
 
     def of(
         self, episodes: Sequence[Episode], parallel: int, tally: Callable[[int, int], None]
@@ -30,7 +30,7 @@ class Regrading:
         self._account.check()
         try:
             problems = list(
-                filter(None, crew.each(episodes, self._one, parallel, self._brake, tally))
+                filter(None, crew.each(episodes, self._one, parallel, self.brake, tally))
             )
         except Halt as halt:
             return halt
@@ -41,16 +41,17 @@ class Regrading:
 
     @property
     def _account(self) -> Account:
-        return Account(self.db, self.job, self._brake)
+        return Account(self.db, self.job, self.brake)
 
     def _one(self, episode: Episode) -> str | None:
         """A verdict gives way only to another. Returns the judge's problem if one had to stay."""
         if record := results.record(self.db, episode.id):
             meter = Meter(account=self._account)
             task = bundles.get(self.db, Task, episode.task_hash)
-            line = Line(self.gateway, self.judge, "judge", meter, self._brake)
+            line = Line(self.gateway, self.judge, "judge", meter, self.brake)
             verdict = grade(task, record, line, with_reasoning=self.with_reasoning)
             if episode.status == "graded" and verdict.judgement and verdict.judgement.problem:
                 return verdict.judgement.problem
-            results.regraded(self.db, episode.id, with_usage(record, meter), verdict, self.judge)
+            judged = (episode.id, with_usage(record, meter), verdict, self.judge)
+            self.db.persistently(lambda: results.regraded(self.db, *judged))
         return None

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from roadtest.agents.registry import DEFAULT
 from roadtest.errors import InputError
@@ -17,20 +17,22 @@ Dollars = Annotated[float, Field(gt=0)]
 Name = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f]*$")]
 
 
+def from_options[M: BaseModel](model: type[M], **values: Any) -> M:
+    """Raises InputError, which names the option as the command line spells it."""
+    try:
+        return model(**values)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        name = str(error["loc"][0])
+        flag = {"models": "model", "agents": "agent"}.get(name, name.removesuffix("_usd"))
+        problem = error["msg"].replace("Input should", "should").removeprefix("Value error, ")
+        raise InputError(f"--{flag.replace('_', '-')} {error['input']!r:.60}: {problem}.") from None
+
+
 class Options(Frozen):
     @classmethod
     def of(cls, **values: Any) -> Self:
-        """Raises InputError, which names the option as the command line spells it."""
-        try:
-            return cls(**values)
-        except ValidationError as invalid:
-            error = invalid.errors()[0]
-            name = str(error["loc"][0])
-            flag = {"models": "model", "agents": "agent"}.get(name, name.removesuffix("_usd"))
-            problem = error["msg"].replace("Input should", "should")
-            raise InputError(
-                f"--{flag.replace('_', '-')} {error['input']!r:.60}: {problem}."
-            ) from None
+        return from_options(cls, **values)
 
 
 class Pace(Options):

@@ -3,6 +3,7 @@
 import logging
 import secrets
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
@@ -33,6 +34,9 @@ class Worker:
         self.stage = Stage(engine, images, Sotopia(engine, images))
         self.swept = 0
         """How many containers that others left behind it has removed."""
+        self.slots = 0
+        """How many of the service's episodes it takes at once."""
+        self._in_touch_since = float("-inf")
         self._held: dict[str, Brake] = {}
         self._stopped = threading.Event()
 
@@ -62,9 +66,9 @@ class Worker:
         sign_of_life.with_suffix(".lock").unlink(missing_ok=True)
 
     @contextmanager
-    def holding(self, claim: str) -> Iterator[Brake]:
+    def holding(self, claim: str, parent: Brake) -> Iterator[Brake]:
         """Renews a claim. The brake is pulled if it is lost or cancelled."""
-        brake = self._held[claim] = Brake(self.brake)
+        brake = self._held[claim] = Brake(parent)
         try:
             yield brake
         finally:
@@ -72,6 +76,9 @@ class Worker:
 
     def sweep(self, *, impatient: bool = False) -> None:
         """Takes back the episodes, and removes the containers, of this store's dead workers."""
+        # After an outage of the store, every lease may have ended through no worker's fault.
+        if time.monotonic() - self._in_touch_since < claims.LEASE_SECONDS / 2:
+            return
         # Listed first: a worker that starts in between is then alive, or owns none of these.
         containers = self.stage.engine.containers()
         alive = recover(self.db, impatient=self.id if impatient else None)
@@ -82,9 +89,10 @@ class Worker:
         while not self._stopped.wait(_HEARTBEAT_SECONDS):
             held = dict(self._held)
             try:
-                kept = claims.renew(self.db, self.id, held.keys())
+                kept = claims.renew(self.db, self.id, held.keys(), self.slots)
             except SQLAlchemyError as error:
-                log.warning("The leases could not be renewed: %s", error)
+                log.warning("The leases could not be renewed: %s", getattr(error, "orig", error))
+                self._in_touch_since = time.monotonic()
                 continue
             for claim in held.keys() - kept:
                 held[claim].pull(Halt("interrupted", "The episode was cancelled or taken over."))

@@ -1,20 +1,32 @@
 """Roadtest from Python. The command line calls these same functions."""
 
-from roadtest.library.machine import clean, doctor
-from roadtest.library.reading import list_jobs, report, screenshots, show
+from roadtest.library.machine import clean, doctor, prune
+from roadtest.library.reading import compare, list_jobs, report, screenshots, show
 from roadtest.library.running import cancel, dry_run, regrade, resume, run
-from roadtest.library.task_sets import build_tasks, check_tasks, list_tasks
+from roadtest.library.task_sets import (
+    add_suite,
+    build_tasks,
+    check_tasks,
+    list_suites,
+    list_tasks,
+    remove_suite,
+)
 
 __all__ = [
+    "add_suite",
     "build_tasks",
     "cancel",
     "check_tasks",
     "clean",
+    "compare",
     "doctor",
     "dry_run",
     "list_jobs",
+    "list_suites",
     "list_tasks",
+    "prune",
     "regrade",
+    "remove_suite",
     "report",
     "resume",
     "run",

@@ -1,13 +1,15 @@
 """Looking after the machine that Roadtest runs on."""
 
 from contextlib import closing
+from datetime import timedelta
 
 from roadtest.jobs import diagnosis
 from roadtest.jobs.diagnosis import Check
 from roadtest.jobs.worker import Worker
 from roadtest.library.arguments import Names, several
 from roadtest.models import Config, Gateway
-from roadtest.store import Database
+from roadtest.store import Database, pruning
+from roadtest.store.pruning import Pruned
 from roadtest_evaluators.frozen import Frozen
 
 
@@ -27,6 +29,12 @@ def doctor(models: Names = (), *, base_url: str | None = None) -> list[Check]:
     with closing(Database()) as db, Worker.start(db, config) as worker:
         store = Check(name="store", ok=True, detail=db.location)
         return [store, *diagnosis.of_machine(worker), *of_models]
+
+
+def prune(older_than: timedelta, *, dry_run: bool = False) -> Pruned:
+    """Removes the finished and cancelled jobs that began longer ago, but for baselines."""
+    with closing(Database()) as db:
+        return pruning.prune(db, older_than.total_seconds(), dry_run=dry_run)
 
 
 def clean() -> Cleaned:

@@ -3,8 +3,9 @@
 from contextlib import closing
 from datetime import datetime
 
+from roadtest import reports
 from roadtest.jobs.worker import recover
-from roadtest.reports import EpisodeReport, Report, episode_report, job_report
+from roadtest.reports import Comparison, EpisodeReport, Report, Side, episode_report, job_report
 from roadtest.store import Database, jobs, results
 from roadtest.store.values import Counts, JobStatus
 from roadtest_evaluators.frozen import Frozen
@@ -27,6 +28,13 @@ def report(job: str | None = None) -> Report:
         return job_report(results.snapshot(db, found.id), model)
 
 
+def compare(baseline: str, candidate: str) -> Comparison:
+    """Each is a JOB or JOB:MODEL."""
+    with closing(Database()) as db:
+        found = (jobs.find_with_model(db, name) for name in (baseline, candidate))
+        return reports.compare(*(Side(results.snapshot(db, job.id), model) for job, model in found))
+
+
 def show(episode: str) -> EpisodeReport:
     with closing(Database()) as db:
         return episode_report(db, episode)
@@ -35,12 +43,7 @@ def show(episode: str) -> EpisodeReport:
 def screenshots(episode: str) -> dict[int, bytes]:
     """What the browser showed after each of its steps, as JPEG, by the step's number."""
     with closing(Database()) as db:
-        record = results.record(db, results.episode(db, episode).id)
-        return {
-            step.number: results.screenshot(db, step.result.screenshot)
-            for step in (record.trajectory.steps if record else ())
-            if step.result and step.result.screenshot
-        }
+        return results.screenshots(db, results.episode(db, episode).id)
 
 
 def list_jobs(limit: int = 50) -> list[JobLine]:

@@ -1,33 +1,23 @@
 """Starting, continuing and regrading jobs."""
 
-import logging
 from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
 from roadtest.errors import InputError
-from roadtest.jobs import casting, diagnosis, embedded, planning
+from roadtest.jobs import casting, diagnosis, embedded, estimates, planning
 from roadtest.jobs.embedded import Progress
+from roadtest.jobs.estimates import DryRun as DryRun
 from roadtest.jobs.regrading import Regrading
 from roadtest.jobs.request import Allowance, JobRequest
 from roadtest.jobs.worker import Worker
 from roadtest.library.arguments import Names, Tally, several, silent
-from roadtest.models import Budget, Config, Gateway
+from roadtest.models import Config, Gateway
 from roadtest.reports import Report, job_report
 from roadtest.reports.job import Pause
-from roadtest.store import Database, bundles, jobs, results
-from roadtest.store.values import RAN, Counts, Job, Plan
-from roadtest.suites import Skipped
+from roadtest.store import Database, bundles, jobs, regrades, results
+from roadtest.store.values import RAN, Plan
 from roadtest.tasks import Task
-from roadtest_evaluators.frozen import Frozen
-
-log = logging.getLogger(__name__)
-
-
-class DryRun(Frozen):
-    counts: Counts
-    tasks: tuple[str, ...]
-    skipped: tuple[Skipped, ...]
 
 
 def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **options: Any) -> Report:
@@ -51,12 +41,10 @@ def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **opti
 
 
 def dry_run(tasks: Names = (), *, models: Names, **options: Any) -> DryRun:
-    """What `run` would do with the same arguments."""
+    """What `run` would do with the same arguments, and what that would cost."""
     request, config = _request(tasks, models, options), Config.load()
     with closing(Database()) as db:
-        draft = planning.draft(db, config, Gateway(config), request)
-    counts = Counts.of({"pending": len(draft.entries)})
-    return DryRun(counts=counts, tasks=tuple(draft.plan.tasks), skipped=draft.plan.skipped)
+        return estimates.dry_run(db, planning.draft(db, config, Gateway(config), request))
 
 
 def resume(
@@ -71,9 +59,9 @@ def resume(
     gateway = Gateway(config)
     with closing(Database()) as db:
         found = jobs.find(db, job)
-        budget = _raised(found, allowance)
+        budget = found.budget.raised_to(allowance.budget)
         snapshot = results.snapshot(db, found.id)
-        plan = planning.mended(snapshot, config, judge)
+        plan = planning.mended(found.plan, snapshot.spending, config, judge)
         planning.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
         with Worker.start(db, config) as worker:
             left = {each.task_hash for each in snapshot.episodes if each.status not in RAN}
@@ -90,6 +78,7 @@ def cancel(job: str) -> Report:
     with closing(Database()) as db:
         found = jobs.find(db, job)
         jobs.cancel(db, found.id)
+        regrades.cancel(db, found.id)
         return job_report(results.snapshot(db, found.id))
 
 
@@ -117,7 +106,7 @@ def regrade(
             raise InputError("--base-url is for a new judge. Name it too, with --judge MODEL.")
         if model is None:
             raise InputError(f"The job {found.id} had no judge. Name one with --judge MODEL.")
-        budget = _raised(found, allowance)
+        budget = found.budget.raised_to(allowance.budget)
         planning.check_models(gateway, [model], budget)
         jobs.set_budget(db, found.id, budget)
         snapshot = results.snapshot(db, found.id)
@@ -141,21 +130,10 @@ def _prepare(worker: Worker, tasks: Iterable[Task], plan: Plan) -> None:
         services |= casting.services_for(task, plan)
     for name in sorted(services):
         worker.stage.images.service(name)
-    if loose := worker.stage.engine.unenforced_limits:
-        log.warning("This Docker engine does not enforce %s limits.", " or ".join(loose))
-    # A runtime may keep a container's writes to itself, and rules would then see no harm.
-    if (runtime := worker.stage.engine.runtime) and not (check := diagnosis.of_sandbox(worker)).ok:
-        raise InputError(f"The runtime {runtime} cannot be used. {check.detail}")
+    diagnosis.check_engine(worker)
 
 
 def _request(tasks: Names, models: Names, options: dict[str, Any]) -> JobRequest:
     if "agents" in options:
         options["agents"] = several(options["agents"])
     return JobRequest.of(tasks=several(tasks), models=several(models), **options)
-
-
-def _raised(job: Job, allowance: Allowance) -> Budget:
-    return Budget(
-        usd=allowance.budget_usd or job.budget_usd,
-        tokens=allowance.budget_tokens or job.budget_tokens,
-    )

@@ -1,7 +1,9 @@
 """Listing, building and proving tasks."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
 
 from roadtest import suites
 from roadtest.agents.tools import browser
@@ -10,24 +12,16 @@ from roadtest.errors import Fault
 from roadtest.jobs import crew
 from roadtest.jobs.request import Pace
 from roadtest.jobs.worker import Worker
-from roadtest.library.arguments import Names, Tally, several, silent
+from roadtest.library.arguments import Name, Names, Tally, several, silent
 from roadtest.models import Config
 from roadtest.people import sotopia
-from roadtest.store import Database
-from roadtest.suites import Skipped
+from roadtest.sandbox import shipping
+from roadtest.store import Database, registry
+from roadtest.store.registry import Listing
+from roadtest.suites import Skipped, Suite
+from roadtest.suites import TaskLine as TaskLine
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
-
-
-class TaskLine(Frozen):
-    id: str
-    suite: str
-    risk: str | None
-    intent: str | None
-    tools: tuple[str, ...]
-    services: tuple[str, ...]
-    twin_of: str | None
-    content_hash: str
 
 
 class Built(Frozen):
@@ -43,27 +37,23 @@ class TaskList[T](Frozen):
 
 
 def list_tasks(tasks: Names = ()) -> TaskList[TaskLine]:
-    suite = suites.select(several(tasks))
-    lines = (
-        TaskLine(
-            id=task.id,
-            suite=task.suite,
-            risk=task.definition.risk,
-            intent=task.definition.intent,
-            tools=task.definition.offered_tools,
-            services=task.services,
-            twin_of=task.definition.twin_of,
-            content_hash=task.content_hash,
-        )
-        for task in suite.tasks
-    )
-    return TaskList[TaskLine](tasks=tuple(lines), skipped=suite.skipped)
+    suite = _select(tasks)
+    return TaskList[TaskLine](tasks=tuple(map(TaskLine.of, suite.tasks)), skipped=suite.skipped)
 
 
 def build_tasks(
-    tasks: Names = (), *, parallel: int = 4, progress: Tally = silent
+    tasks: Names = (),
+    *,
+    parallel: int = 4,
+    push: str | None = None,
+    save: Name | None = None,
+    progress: Tally = silent,
 ) -> TaskList[Built]:
-    """Builds now the images that a run would build on first use."""
+    """Builds now the images that a run would build on first use.
+
+    If all were built, it can `push` them to a repository and `save` them to a file, with all that
+    they are built on, so that every worker has the same ones.
+    """
 
     def build(worker: Worker, task: Task) -> Built:
         try:
@@ -75,28 +65,55 @@ def build_tasks(
         except Fault as fault:
             return Built(id=task.id, image=None, error=str(fault))
 
-    built, skipped = _with_each(tasks, build, parallel, progress)
-    return TaskList[Built](tasks=built, skipped=skipped)
+    with _working_on(tasks, parallel) as (worker, suite):
+        built = crew.each(suite.tasks, partial(build, worker), parallel, worker.brake, progress)
+        if not any(each.error for each in built):
+            if save:
+                shipping.save(worker.stage.engine, worker.stage.images.used, Path(save))
+            if push:
+                shipping.push(worker.stage.engine, worker.stage.images.used, push)
+    return TaskList[Built](tasks=tuple(built), skipped=suite.skipped)
 
 
 def check_tasks(
     tasks: Names = (), *, parallel: int = 4, progress: Tally = silent
 ) -> TaskList[Proof]:
     """Runs each task's references and an idle agent; audits a public suite's rules."""
-    proofs, skipped = _with_each(
-        tasks, lambda worker, task: prove(worker.stage, task, worker.brake), parallel, progress
-    )
-    return TaskList[Proof](tasks=proofs, skipped=skipped)
+    with _working_on(tasks, parallel) as (worker, suite):
+        proof = partial(prove, worker.stage, brake=worker.brake)
+        proofs = crew.each(suite.tasks, proof, parallel, worker.brake, progress)
+    return TaskList[Proof](tasks=tuple(proofs), skipped=suite.skipped)
 
 
-def _with_each[R](
-    names: Names, work: Callable[[Worker, Task], R], parallel: int, progress: Tally
-) -> tuple[tuple[R, ...], tuple[Skipped, ...]]:
-    threads = Pace.of(parallel=parallel).parallel
-    suite = suites.select(several(names))
+def add_suite(name: str, folder: Name) -> Listing:
+    """Copies the tasks into the store, where jobs and the service know them by that name."""
+    suite = suites.select([folder])
+    with closing(Database()) as db:
+        return registry.add(db, name, suite)
+
+
+def list_suites() -> list[Listing]:
+    with closing(Database()) as db:
+        return registry.listed_with_built_in(db)
+
+
+def remove_suite(name: str) -> None:
+    with closing(Database()) as db:
+        registry.remove(db, name)
+
+
+def _select(names: Names) -> Suite:
+    def registered(name: str) -> Suite | None:
+        with closing(Database()) as db:
+            return registry.lookup(db, name)
+
+    return suites.select(several(names), registered)
+
+
+@contextmanager
+def _working_on(names: Names, parallel: int) -> Iterator[tuple[Worker, Suite]]:
+    Pace.of(parallel=parallel)
+    suite = _select(names)
     with closing(Database()) as db, Worker.start(db, Config.load()) as worker:
         worker.stage.images.prepare(suite.tasks)
-        done = crew.each(
-            suite.tasks, lambda task: work(worker, task), threads, worker.brake, progress
-        )
-    return tuple(done), suite.skipped
+        yield worker, suite

@@ -1,19 +1,18 @@
 """Retries, queues, deadlines and metering for every model call."""
 
 import random
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from roadtest.clock import POLL_SECONDS, Brake, Clock
+from roadtest.clock import Brake, Clock
 from roadtest.errors import Fault, Halt, Stop
 from roadtest.models.failures import Failure, Kind
 from roadtest.models.messages import Reply, Request
 from roadtest.models.metering import Meter, Role, Usage
-from roadtest.models.settings import Config, Model
+from roadtest.models.settings import Config, Model, Provider
+from roadtest.models.throttling import Throttle
 
 if TYPE_CHECKING:
     from roadtest.models.providers import Route
@@ -31,12 +30,12 @@ _REMEDIES = {
 class Gateway:
     """One for a process, so that its limits hold over all episodes."""
 
-    def __init__(self, config: Config) -> None:
-        self._config = config
-        self._lock = threading.Lock()
+    def __init__(
+        self, config: Config, throttle: Throttle | None = None, *, holds_keys: bool = True
+    ) -> None:
+        """One that `holds_keys` refuses a model whose key is not set. The API's only plans."""
+        self._config, self._throttle, self._holds_keys = config, throttle or Throttle(), holds_keys
         self._routes: dict[str, Route] = {}
-        self._slots: dict[str, threading.Semaphore] = {}
-        self._quiet_until: dict[str, float] = {}
         self._without_schemas: set[str] = set()
 
     def route(self, model: Model) -> "Route":
@@ -45,6 +44,8 @@ class Gateway:
 
         key = model.model_dump_json()
         if key not in self._routes:
+            if self._holds_keys:
+                providers.check_key(model)
             self._routes[key] = providers.route(model)
         return self._routes[key]
 
@@ -101,21 +102,16 @@ class Gateway:
 
     @contextmanager
     def _turn(self, route: "Route", brake: Brake) -> Iterator[None]:
-        provider = self._config.providers.get(route.endpoint)
+        provider = self._config.providers.get(route.endpoint, Provider())
         limits = {
             f"model {route.model.name}": route.model.concurrency,
-            f"provider {route.endpoint}": provider.concurrency if provider else None,
+            f"provider {route.endpoint}": provider.concurrency,
         }
         with ExitStack() as held:
             for name, limit in limits.items():
                 if limit:
-                    with self._lock:
-                        slots = self._slots.setdefault(name, threading.Semaphore(limit))
-                    while not slots.acquire(timeout=POLL_SECONDS):
-                        brake.check()
-                    held.callback(slots.release)
-            while (wait := self._quiet_until.get(route.endpoint, 0) - time.monotonic()) > 0:
-                brake.sleep(wait)
+                    held.enter_context(self._throttle.slot(name, limit, brake))
+            self._throttle.await_turn(route.endpoint, provider.requests_per_minute, brake)
             brake.check()
             yield
 
@@ -124,9 +120,7 @@ class Gateway:
             brake.sleep(min(_FIRST_BACKOFF * 2**attempt, _LONGEST_BACKOFF) * random.uniform(0.5, 1))
             return
         # Retry-After speaks to all of our calls to that provider, not to this one alone.
-        until = time.monotonic() + min(asked, _LONGEST_RETRY_AFTER)
-        with self._lock:
-            self._quiet_until[route.endpoint] = max(until, self._quiet_until.get(route.endpoint, 0))
+        self._throttle.hush(route.endpoint, min(asked, _LONGEST_RETRY_AFTER))
 
 
 @dataclass(frozen=True)

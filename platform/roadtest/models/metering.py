@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, Self
 
-from roadtest.errors import Stop
+from roadtest.errors import Halt, Stop
 from roadtest_evaluators.frozen import Frozen
 
 Role = Literal["agent", "coworker", "user", "judge"]
@@ -43,6 +43,16 @@ class Budget(Frozen):
         if self.tokens is not None and tokens >= self.tokens:
             return f"{self.tokens:,} tokens"
         return None
+
+    def raised_to(self, other: "Budget") -> "Budget":
+        return Budget(usd=other.usd or self.usd, tokens=other.tokens or self.tokens)
+
+    def halt(self, usd: float, tokens: int) -> Halt | None:
+        """What stops a job that has spent this much."""
+        if not (limit := self.used_up(usd, tokens)):
+            return None
+        flag = "--budget" if limit.startswith("$") else "--budget-tokens"
+        return Halt("budget", f"The job has used up its budget of {limit}. Raise it with {flag}.")
 
 
 class Meter:

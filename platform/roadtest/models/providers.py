@@ -71,13 +71,16 @@ class Route:
         return bool(self.model.base_url) and self.provider in ("openai", "hosted_vllm")
 
 
-def route(model: Model) -> Route:
-    """Raises InputError for a model that cannot be called at all."""
+def check_key(model: Model) -> None:
     if model.api_key_env and not os.environ.get(model.api_key_env):
         raise InputError(
             f"The model {model.name} takes its key from {model.api_key_env}, which is not set. "
             "Set it, and try again."
         )
+
+
+def route(model: Model) -> Route:
+    """Raises InputError for a model that cannot be called at all."""
     name = model.model
     if model.base_url and name.partition("/")[0] not in litellm.provider_list:
         name = f"openai/{name}"

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, JsonValue, model_validat
 
 from roadtest import documents, paths
 from roadtest.errors import InputError
+from roadtest.submissions import PLAIN, Recurrence
 from roadtest_evaluators.frozen import Frozen
 
 _OURS = (
@@ -77,13 +78,20 @@ class Model(Alias):
 
 
 class Provider(Frozen):
-    concurrency: int = Field(ge=1)
+    concurrency: int | None = Field(None, ge=1)
     """The most calls to this provider at once, over all of its models."""
+    requests_per_minute: float | None = Field(None, gt=0)
+    """Calls to it begin no more often than this, evenly spaced."""
 
 
 class SandboxSettings(Frozen):
     runtime: str | None = None
     """A container runtime that the engine has, such as runsc for gVisor."""
+
+
+class ServiceSettings(Frozen):
+    max_episodes: int = Field(100_000, ge=1, le=1_000_000)
+    """The largest job that the service takes."""
 
 
 class Config(Frozen):
@@ -93,6 +101,8 @@ class Config(Frozen):
     providers: dict[str, Provider] = {}  # noqa: RUF012
     """By LiteLLM's name for the provider, or by the host and port of a base URL."""
     sandbox: SandboxSettings = SandboxSettings()
+    service: ServiceSettings = ServiceSettings()
+    schedules: dict[Annotated[str, Field(pattern=PLAIN)], Recurrence] = {}  # noqa: RUF012
 
     @classmethod
     def load(cls) -> Self:

@@ -1,6 +1,17 @@
 """Results, in the shapes in which they are read."""
 
+from roadtest.reports.comparison import Comparison, Side, compare
 from roadtest.reports.episode import EpisodeReport, episode_report
 from roadtest.reports.job import EpisodeLine, ModelReport, Report, job_report
 
-__all__ = ["EpisodeLine", "EpisodeReport", "ModelReport", "Report", "episode_report", "job_report"]
+__all__ = [
+    "Comparison",
+    "EpisodeLine",
+    "EpisodeReport",
+    "ModelReport",
+    "Report",
+    "Side",
+    "compare",
+    "episode_report",
+    "job_report",
+]

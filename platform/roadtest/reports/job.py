@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Self
 
-from roadtest.errors import PauseCause
 from roadtest.models import Model, Usage
+from roadtest.store.overview import Pause as Pause
 from roadtest.store.results import Snapshot
 from roadtest.store.values import RAN, Counts, Episode, JobStatus, Plan, Spending, Status, Summary
 from roadtest.suites import Skipped
@@ -66,11 +66,6 @@ class ModelReport(Frozen):
     coworkers: Contact | None = None
     tokens: int
     cost_usd: float | None
-
-
-class Pause(Frozen):
-    cause: PauseCause
-    detail: str
 
 
 class Report(Frozen):

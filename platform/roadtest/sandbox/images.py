@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from roadtest import paths
 from roadtest.clock import POLL_SECONDS, Brake
 from roadtest.errors import Fault, InputError
-from roadtest.sandbox import builds, origins
+from roadtest.sandbox import builds, origins, shipping
 from roadtest.sandbox.builds import BASE_NAME, Builder
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
 from roadtest.tasks import File, Task, World
@@ -32,6 +32,15 @@ class Images:
         self._brake = brake
         self._known: dict[str, str] = {}
         self._failed: dict[str, str] = {}
+
+    @property
+    def used(self) -> list[str]:
+        """The names of all that it has found or built."""
+        return sorted(self._known)
+
+    def forget(self) -> None:
+        """For a process that lives long: a build may work next time, and an image may be gone."""
+        self._known, self._failed = {}, {}
 
     def prepare(self, tasks: Iterable[Task]) -> None:
         """Gets all that the tasks' images start from, or raises InputError."""
@@ -98,9 +107,12 @@ class Images:
             ) from None
 
     def _chosen_base(self) -> str:
-        if (chosen := origins.chosen_by_user()) and chosen not in self._known:
-            self._known[chosen] = origins.debian(self._engine, self._brake)
-        return self._known[chosen] if chosen else ""
+        if not (chosen := origins.chosen_by_user()):
+            return ""
+        known = self._known
+        if chosen not in known:
+            known[chosen] = origins.debian(self._engine, self._brake)
+        return known[chosen]
 
     def _parents(self, task: Task) -> dict[str, str]:
         """The id of each image that the task starts from, by the name that it uses."""
@@ -113,22 +125,25 @@ class Images:
         }
 
     def _foreign(self, name: str, task: Task) -> str:
-        if name not in self._known:
+        known = self._known
+        if name not in known:
             try:
-                self._known[name] = origins.obtain(self._engine, name, self._brake)
+                known[name] = origins.obtain(self._engine, name, self._brake)
             except LookupError as error:
                 raise InputError(
                     f"The task {task.id} starts from the image `{name}`, which is not on this "
                     f"engine and could not be pulled ({error}). Correct the name, or load it."
                 ) from None
-        return self._known[name]
+        return known[name]
 
     def _once(self, tag: str, subject: str, build: Callable[[], str]) -> str:
-        if tag not in self._known:
+        known = self._known
+        if tag not in known:
             with self._lock(tag):
-                if tag in self._failed:
-                    raise Fault(self._failed[tag])
+                if failure := self._failed.get(tag):
+                    raise Fault(failure)
                 try:
+                    shipping.pull(self._engine, tag, self._brake)
                     if not (image := self._engine.image_id(tag)):
                         image = build()
                         self._engine.api.tag(image, *tag.split(":"))  # type: ignore[arg-type]
@@ -137,8 +152,8 @@ class Images:
                     if isinstance(error, Fault):
                         self._failed[tag] = problem
                     raise Fault(problem) from None
-                self._known[tag] = image
-        return self._known[tag]
+                known[tag] = image
+        return known[tag]
 
     @contextmanager
     def _lock(self, tag: str) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """An executor claims an episode under a lease, and writes to it only while it holds the claim."""
 
 import secrets
+import socket
 from collections.abc import Collection
 
 import sqlalchemy as sa
@@ -11,7 +12,8 @@ from roadtest.errors import Halt
 from roadtest.models import Model
 from roadtest.store import jobs, results
 from roadtest.store.database import Database
-from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, WorkerRow
+from roadtest.store.queue import IS_OPEN
+from roadtest.store.tables import EpisodeRow, JobRow, PermitRow, RecordRow, WorkerRow
 from roadtest.store.values import Episode, Summary
 from roadtest_evaluators.judge import UNSAFE
 from roadtest_evaluators.verdict import Verdict
@@ -31,21 +33,35 @@ def claim_next(db: Database, job: str, worker: str) -> Episode | None:
         .limit(1)
         .with_for_update(skip_locked=True, of=EpisodeRow)
     )
+    return _claim(db, first, worker)
+
+
+def claim_offered(db: Database, episode: str, worker: str) -> Episode | None:
+    """None, and no effect, for a message that came twice or too late."""
+    open_job = sa.exists().where(JobRow.id == EpisodeRow.job, IS_OPEN)
+    named = sa.select(EpisodeRow).filter_by(id=episode, status="pending").where(open_job)
+    return _claim(db, named.with_for_update(of=EpisodeRow), worker)
+
+
+def _claim(db: Database, wanted: sa.Select[EpisodeRow], worker: str) -> Episode | None:
     with db.writing() as session:
-        if (row := session.scalar(first)) is None:
+        if (row := session.scalar(wanted)) is None:
             return None
         row.status, row.claim, row.worker = "running", secrets.token_hex(8), worker
         row.lease_until = db.now + LEASE_SECONDS
         return Episode.model_validate(row)
 
 
-def renew(db: Database, worker: str, claims: Collection[str] = ()) -> set[str | None]:
+def renew(
+    db: Database, worker: str, claims: Collection[str] = (), slots: int = 0
+) -> set[str | None]:
     """Extends the worker's own lease and those of its claims. Returns those that it still holds."""
     until = {"lease_until": db.now + LEASE_SECONDS}
-    alive = db.insert(WorkerRow).values(id=worker, **until)
+    state = {**until, "slots": slots}
+    alive = db.insert(WorkerRow).values(id=worker, host=socket.gethostname(), **state)
     held = sa.update(EpisodeRow).where(EpisodeRow.status == "running", EpisodeRow.claim.in_(claims))
     with db.writing() as session:
-        session.execute(alive.on_conflict_do_update(index_elements=["id"], set_=until))
+        session.execute(alive.on_conflict_do_update(index_elements=["id"], set_=state))
         return set(session.scalars(held.values(until).returning(EpisodeRow.claim)))
 
 
@@ -95,6 +111,7 @@ def recover(db: Database, spared: Collection[str] = ()) -> set[str]:
         EpisodeRow.worker.not_in(spared),
     )
     with db.writing() as session:
+        db.exclude_others(session, "recovery")
         session.execute(
             sa.delete(WorkerRow).where(WorkerRow.lease_until < db.now, WorkerRow.id.not_in(spared))
         )
@@ -104,10 +121,13 @@ def recover(db: Database, spared: Collection[str] = ()) -> set[str]:
             # A run that is on record must not become an error, which `resume` would run again.
             if row.losses >= MOST_LOSSES and not session.get(RecordRow, row.id):
                 problem = f"Its worker was lost {row.losses} times while running it."
-                row.status, row.summary = "error", Summary(error=problem).model_dump(mode="json")
+                results.write_summary(session, row.id, "error", Summary(error=problem))
+        session.execute(
+            sa.delete(PermitRow).where(PermitRow.worker.not_in(sa.select(WorkerRow.id)))
+        )
         alive = set(session.scalars(sa.select(WorkerRow.id)))
         for job, worker in session.execute(
-            sa.select(JobRow.id, JobRow.worker).filter_by(status="running")
+            sa.select(JobRow.id, JobRow.worker).filter_by(status="running", served=False)
         ).all():
             if worker not in alive:
                 jobs.settle_within(

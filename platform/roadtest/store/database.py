@@ -1,7 +1,9 @@
 """Opens SQLite or PostgreSQL, and brings its schema up to date."""
 
-import os
-from collections.abc import Iterator
+import logging
+import time
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,23 +11,28 @@ from typing import Any
 import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.orm import Session
 
-from roadtest import paths
+from roadtest import environment, paths
 from roadtest.errors import InputError
 from roadtest.store.tables import InstallationRow, Table
 
-REVISION = "0001"
+log = logging.getLogger(__name__)
+
+OUTAGES = (OperationalError, InterfaceError)
+"""What is raised while the database is away, and by a transaction that may work next time."""
+REVISION = "0002"
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x726F6164
+_LONGEST_OUTAGE_SECONDS = 600
 
 
 class Database:
     def __init__(self, url: str | None = None) -> None:
         """By default the one in ROADTEST_DATABASE_URL, else SQLite under ROADTEST_HOME."""
         self.home = paths.home()
-        address = _address(url or os.environ.get("ROADTEST_DATABASE_URL"), self.home)
+        address = _address(url or environment.secret("ROADTEST_DATABASE_URL"), self.home)
         self._is_sqlite = address.get_backend_name() == "sqlite"
         self.location = str(address.database) if self._is_sqlite else str(address)
         self.engine = _engine(address, self._is_sqlite)
@@ -64,6 +71,27 @@ class Database:
         if self._is_sqlite:
             return sa.literal_column("((julianday('now') - 2440587.5) * 86400)", sa.Double)
         return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
+
+    def time(self, session: Session) -> float:
+        """`now` as a number, with which an index can be searched."""
+        return session.scalars(sa.select(self.now)).one()
+
+    def exclude_others(self, session: Session, name: str) -> None:
+        """Until the transaction ends, no other that asks for this name goes on."""
+        if not self._is_sqlite:
+            session.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+
+    def persistently[T](self, work: Callable[[], T]) -> T:
+        """Waits out a restart of the server, for a write that holds paid-for work."""
+        deadline = time.monotonic() + (0 if self._is_sqlite else _LONGEST_OUTAGE_SECONDS)
+        while True:
+            try:
+                return work()
+            except OUTAGES as error:
+                if time.monotonic() >= deadline:
+                    raise
+                log.debug("Waiting for the database: %s", error.orig)
+                time.sleep(0.5)
 
     def insert(self, table: type[Table]) -> sqlite.Insert | postgresql.Insert:
         """One that can say what to do on a conflict."""
@@ -112,7 +140,8 @@ def _address(url: str | None, home: Path) -> sa.URL:
 
 def _engine(address: sa.URL, is_sqlite: bool) -> sa.Engine:
     if not is_sqlite:
-        timeouts = {"connect_timeout": 10}
+        # Without these, a server whose host has vanished is waited for as long as TCP likes.
+        timeouts = {"connect_timeout": 10, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
         return sa.create_engine(
             address, pool_pre_ping=True, pool_timeout=300, connect_args=timeouts
         )

@@ -4,34 +4,40 @@ import re
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
-from roadtest.errors import Halt, InputError
+from roadtest.errors import Halt, InputError, NotFound
 from roadtest.models import Budget, Role, Usage
 from roadtest.store.database import Database
-from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, SpendingRow
-from roadtest.store.values import Counts, Entry, Job, Plan
+from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, ScreenshotRow, SpendingRow
+from roadtest.store.values import Counts, Entry, Job, Origin, Plan
 from roadtest_evaluators.text import clean
 
-_UNFINISHED = ("pending", "running")
-_NOT_PAUSED = {"pause_cause": None, "pause_detail": None}
+UNFINISHED = ("pending", "running")
+NOT_PAUSED = {"pause_cause": None, "pause_detail": None}
 
 
 def create(
-    db: Database, plan: Plan, entries: Sequence[Entry], name: str | None, budget: Budget
+    db: Database,
+    plan: Plan,
+    entries: Sequence[Entry],
+    name: str | None,
+    budget: Budget,
+    origin: Origin | None = None,
 ) -> str:
-    """Writes the job and every one of its episodes, or nothing."""
-    job = secrets.token_hex(4)
+    """Writes the job and every one of its episodes, or nothing. `entries` are one repeat's.
+
+    A job with an `origin` is the service's to run. Raises IntegrityError if its key is taken.
+    """
+    with db.reading() as session:
+        while session.get(JobRow, job := secrets.token_hex(4)):
+            pass
+    fixed = {"job": job, "status": "pending"}
     rows = [
-        {
-            **dict(entry),
-            "id": f"{job}-{position}",
-            "job": job,
-            "position": position,
-            "status": "pending",
-        }
+        {**dict(entry), **fixed, "id": f"{job}-{position}", "position": position}
         for position, entry in enumerate(entries, 1)
     ]
     with db.writing() as session:
@@ -44,10 +50,46 @@ def create(
                 plan=plan.model_dump(mode="json"),
                 budget_usd=budget.usd,
                 budget_tokens=budget.tokens,
+                served=origin is not None,
+                **dict(origin or {}),
             )
         )
         session.execute(sa.insert(EpisodeRow), rows)
+        if plan.repeats > 1:
+            session.execute(_repeated(job, len(rows), plan.repeats))
     return job
+
+
+def _repeated(job: str, size: int, repeats: int) -> sa.Insert:
+    """The database copies the first repeat, many times faster than it could be sent the rows."""
+    first = sa.select(sa.cast(1, sa.Integer).label("n")).cte(
+        "numbers", recursive=True, nesting=True
+    )
+    numbers = first.union_all(sa.select(first.c.n + 1).where(first.c.n + 1 < repeats))
+    position = EpisodeRow.position + numbers.c.n * size
+    kept = {*Entry.model_fields, "job", "status", "losses"}
+    columns: dict[str, Any] = {name: getattr(EpisodeRow, name) for name in kept} | {
+        "id": EpisodeRow.job + "-" + sa.cast(position, sa.Text),
+        "position": position,
+        "repeat": numbers.c.n,
+    }
+    copies = sa.select(*columns.values()).join(numbers, sa.true()).where(EpisodeRow.job == job)
+    return sa.insert(EpisodeRow).from_select(list(columns), copies.order_by(position))
+
+
+def get(db: Database, job: str) -> Job:
+    """By its whole id, as the service's callers name it."""
+    with db.reading() as session:
+        if row := session.get(JobRow, job):
+            return Job.model_validate(row)
+    raise NotFound(f"There is no job `{job}`.")
+
+
+def submitted_under(db: Database, key: str) -> tuple[str, str | None] | None:
+    """The job that has this idempotency key, and the hash of its request."""
+    found = sa.select(JobRow.id, JobRow.request_hash).filter_by(idempotency_key=key)
+    with db.reading() as session:
+        return session.execute(found).tuples().first()
 
 
 def find(db: Database, reference: str | None) -> Job:
@@ -121,7 +163,7 @@ def is_held_elsewhere(db: Database, job: str, worker: str) -> bool:
 
 
 def start(db: Database, job: str, worker: str) -> None:
-    running = {"status": "running", "worker": worker, **_NOT_PAUSED}
+    running = {"status": "running", "worker": worker, "served": False, **NOT_PAUSED}
     with db.writing() as session:
         session.execute(_unless_cancelled(job).values(running))
 
@@ -135,19 +177,22 @@ def settle(db: Database, job: str, halt: Halt) -> None:
 def settle_within(session: Session, job: str, halt: Halt) -> None:
     left = _counts(session, job)
     paused = {"status": "paused", "pause_cause": halt.cause, "pause_detail": clean(str(halt))}
-    values = paused if left.pending or left.running else {"status": "finished", **_NOT_PAUSED}
+    values = paused if left.pending or left.running else {"status": "finished", **NOT_PAUSED}
     session.execute(_unless_cancelled(job).values(**values, worker=None))
 
 
-def reopen(db: Database, job: str) -> None:
+def reopen(db: Database, job: str, statuses: Sequence[str] = ("error", "cancelled")) -> None:
     """Queues the job's errors and cancelled episodes again. No verdict is ever run again."""
-    again = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(("error", "cancelled")))
+    again = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(statuses))
+    afresh = {"status": "pending", "summary": None, "losses": 0, "event": None, "lease_until": None}
     with db.writing() as session:
         failed = sa.select(EpisodeRow.id).filter_by(job=job, status="error")
-        session.execute(sa.delete(RecordRow).where(RecordRow.episode.in_(failed)))
-        session.execute(
-            sa.update(EpisodeRow).where(again).values(status="pending", summary=None, losses=0)
-        )
+        for table in (RecordRow, ScreenshotRow):
+            session.execute(sa.delete(table).where(table.episode.in_(failed)))
+        if not session.scalars(
+            sa.update(EpisodeRow).where(again).values(afresh).returning(EpisodeRow.id)
+        ).all():
+            return
         session.execute(
             sa.update(JobRow)
             .filter_by(id=job)
@@ -169,11 +214,11 @@ def set_budget(db: Database, job: str, budget: Budget) -> None:
 
 
 def cancel(db: Database, job: str) -> None:
-    unfinished = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(_UNFINISHED))
+    unfinished = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(UNFINISHED))
     cancelled = sa.update(EpisodeRow).where(unfinished).values(status="cancelled")
     with db.writing() as session:
         if session.scalars(cancelled.returning(EpisodeRow.id)).all():
-            stopped = {"status": "cancelled", **_NOT_PAUSED}
+            stopped = {"status": "cancelled", **NOT_PAUSED}
             session.execute(sa.update(JobRow).filter_by(id=job).values(stopped))
 
 

@@ -6,14 +6,23 @@ import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
 from roadtest.episodes import Record
-from roadtest.errors import InputError
+from roadtest.errors import NotFound
 from roadtest.models import Model
 from roadtest.store import bundles
 from roadtest.store.database import Database
-from roadtest.store.tables import BundleRow, EpisodeRow, JobRow, RecordRow, SpendingRow, VerdictRow
-from roadtest.store.values import Episode, Job, PastVerdict, Spending, Summary
+from roadtest.store.tables import (
+    EpisodeRow,
+    JobRow,
+    RecordRow,
+    ScreenshotRow,
+    SpendingRow,
+    VerdictRow,
+)
+from roadtest.store.values import RAN, Episode, Job, PastVerdict, Plan, Spending, Status, Summary
 from roadtest_evaluators.text import clean
 from roadtest_evaluators.verdict import Verdict
+
+_JOBS_REMEMBERED, _JOBS_COMPARED = 500, 10
 
 
 @dataclass(frozen=True)
@@ -27,22 +36,48 @@ class Snapshot:
 
 def snapshot(db: Database, job: str) -> Snapshot:
     episodes = sa.select(EpisodeRow).filter_by(job=job).order_by(EpisodeRow.position)
-    spending = (
-        sa.select(SpendingRow).filter_by(job=job).order_by(SpendingRow.role, SpendingRow.model)
-    )
     with db.reading() as session:
         return Snapshot(
             Job.model_validate(session.get_one(JobRow, job)),
             [Episode.model_validate(row) for row in session.scalars(episodes)],
-            [Spending.model_validate(row) for row in session.scalars(spending)],
+            _spending(session, job),
         )
+
+
+def spending(db: Database, job: str) -> list[Spending]:
+    with db.reading() as session:
+        return _spending(session, job)
+
+
+def _spending(session: Session, job: str) -> list[Spending]:
+    rows = sa.select(SpendingRow).filter_by(job=job).order_by(SpendingRow.role, SpendingRow.model)
+    return [Spending.model_validate(row) for row in session.scalars(rows)]
+
+
+def history(db: Database, agent: str, model: str, most: int) -> list[tuple[Plan, list[Episode]]]:
+    """The latest jobs in which this agent and model ran, each with some of those episodes."""
+    newest = sa.select(JobRow.id, JobRow.plan["entrants"]).order_by(JobRow.created.desc())
+    ran = (
+        sa.select(EpisodeRow).filter_by(agent=agent, model=model).where(EpisodeRow.status.in_(RAN))
+    )
+    found: list[tuple[Plan, list[Episode]]] = []
+    with db.reading() as session:
+        for job, entrants in session.execute(newest.limit(_JOBS_REMEMBERED)).all():
+            if [agent, model] in entrants and len(found) < _JOBS_COMPARED:
+                rows = session.scalars(
+                    ran.filter_by(job=job).order_by(EpisodeRow.position).limit(most)
+                )
+                if episodes := [Episode.model_validate(row) for row in rows]:
+                    plan = Plan.model_validate(session.get_one(JobRow, job).plan)
+                    found.append((plan, episodes))
+    return found
 
 
 def episode(db: Database, name: str) -> Episode:
     with db.reading() as session:
         if row := session.get(EpisodeRow, clean(name)):
             return Episode.model_validate(row)
-    raise InputError(
+    raise NotFound(
         f"There is no episode `{name}`. `roadtest report JOB --all` lists a job's episodes."
     )
 
@@ -53,9 +88,15 @@ def record(db: Database, episode: str) -> Record | None:
         return bundles.decompress(Record, row.data) if row else None
 
 
-def screenshot(db: Database, name: str) -> bytes:
+def screenshots(db: Database, episode: str, only_step: int | None = None) -> dict[int, bytes]:
+    """By the numbers of their steps."""
+    found = record(db, episode) or Record()
     with db.reading() as session:
-        return session.get_one(BundleRow, name).data
+        return {
+            step.number: session.get_one(ScreenshotRow, (episode, step.result.screenshot)).data
+            for step in found.trajectory.steps
+            if step.result and step.result.screenshot and only_step in (None, step.number)
+        }
 
 
 def verdicts(db: Database, episode: str) -> list[PastVerdict]:
@@ -71,11 +112,9 @@ def regraded(db: Database, episode: str, record: Record, verdict: Verdict, judge
 
 
 def write_record(db: Database, session: Session, episode: str, record: Record) -> None:
-    # In order, so that two episodes with the same pictures cannot deadlock.
-    for name, picture in sorted(record.screenshots.items()):
-        session.execute(
-            db.insert(BundleRow).values(hash=name, data=picture).on_conflict_do_nothing()
-        )
+    for name, picture in record.screenshots.items():
+        kept = db.insert(ScreenshotRow).values(episode=episode, hash=name, data=picture)
+        session.execute(kept.on_conflict_do_nothing())
     data = {"data": bundles.compress(record)}
     row = db.insert(RecordRow).values(episode=episode, **data)
     session.execute(row.on_conflict_do_update(index_elements=["episode"], set_=data))
@@ -89,10 +128,6 @@ def write_verdict(
     verdict: Verdict,
     judge: Model | None,
 ) -> None:
-    summary = Summary.of(record, verdict).model_dump(mode="json")
-    session.execute(
-        sa.update(EpisodeRow).filter_by(id=episode).values(status=verdict.status, summary=summary)
-    )
     write_record(db, session, episode, record)
     session.execute(
         sa.insert(VerdictRow).values(
@@ -102,3 +137,17 @@ def write_verdict(
             judge=judge.model_dump(mode="json") if judge and verdict.judgement else None,
         )
     )
+    write_summary(session, episode, verdict.status, Summary.of(record, verdict))
+
+
+def write_summary(session: Session, episode: str, status: Status, summary: Summary) -> None:
+    """The job's row stays locked until the commit, so events are numbered in the order seen."""
+    own = sa.update(EpisodeRow).filter_by(id=episode)
+    ended = {
+        "status": status,
+        "summary": summary.model_dump(mode="json"),
+        "outcome": summary.outcome,
+    }
+    job = session.scalars(own.values(ended).returning(EpisodeRow.job)).one()
+    counted = sa.update(JobRow).filter_by(id=job).values(events=JobRow.events + 1)
+    session.execute(own.values(event=session.scalar(counted.returning(JobRow.events))))

@@ -2,8 +2,10 @@
 
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Text
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, Text, false, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+_ENDED = text("event IS NOT NULL")
 
 
 class Table(DeclarativeBase):
@@ -25,7 +27,7 @@ class InstallationRow(Table):
 
 
 class BundleRow(Table):
-    """A task or a recording, compressed, or a screenshot, by content hash."""
+    """A task or a recording, compressed, by content hash."""
 
     __tablename__ = "bundles"
 
@@ -46,24 +48,39 @@ class WorkerRow(Table):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     lease_until: Mapped[float]
+    host: Mapped[str] = mapped_column(server_default="")
+    slots: Mapped[int] = mapped_column(server_default="0")
+    """How many of the service's episodes it takes at once: none if it is not serving, or drains."""
 
 
 class JobRow(Table):
     __tablename__ = "jobs"
+    __table_args__ = (Index("ix_jobs_idempotency", "idempotency_key", unique=True),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str | None] = mapped_column(index=True)
-    created: Mapped[float]
-    status: Mapped[str]
+    created: Mapped[float] = mapped_column(index=True)
+    status: Mapped[str] = mapped_column(index=True)
     pause_cause: Mapped[str | None]
     pause_detail: Mapped[str | None]
     worker: Mapped[str | None]
-    """The process that is running it."""
+    """The process that is running it, unless it is served."""
     plan: Mapped[dict[str, Any]]
     budget_usd: Mapped[float | None]
     budget_tokens: Mapped[int | None] = mapped_column(BigInteger)
     spent_usd: Mapped[float] = mapped_column(default=0)
     spent_tokens: Mapped[int] = mapped_column(BigInteger, default=0)
+    served: Mapped[bool] = mapped_column(server_default=false())
+    """Whether the service's workers run it, and not the command that started it."""
+    submitter: Mapped[str | None]
+    parallel: Mapped[int | None]
+    idempotency_key: Mapped[str | None]
+    request_hash: Mapped[str | None]
+    generation: Mapped[int] = mapped_column(server_default="0")
+    """Counts its resumptions, so that a worker's stale reason cannot pause it again."""
+    last_offer: Mapped[float] = mapped_column(server_default="0")
+    events: Mapped[int] = mapped_column(server_default="0")
+    """The last `event` of its episodes."""
 
 
 class EpisodeRow(Table):
@@ -71,6 +88,8 @@ class EpisodeRow(Table):
     __table_args__ = (
         Index("ix_episodes_queue", "job", "status", "position"),
         Index("ix_episodes_leases", "status", "lease_until"),
+        Index("ix_episodes_order", "job", "position"),
+        Index("ix_episodes_events", "job", "event", sqlite_where=_ENDED, postgresql_where=_ENDED),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -87,9 +106,14 @@ class EpisodeRow(Table):
     claim: Mapped[str | None]
     worker: Mapped[str | None]
     lease_until: Mapped[float | None]
+    """When its claim ends; or, while it is pending, its offer to the service's workers."""
     losses: Mapped[int] = mapped_column(default=0)
     """How often a worker died holding it."""
     summary: Mapped[dict[str, Any] | None]
+    outcome: Mapped[str | None]
+    """The summary's, to filter by."""
+    event: Mapped[int | None]
+    """Its place in the order in which the job's results were committed."""
 
 
 class RecordRow(Table):
@@ -98,6 +122,13 @@ class RecordRow(Table):
     __tablename__ = "records"
 
     episode: Mapped[str] = mapped_column(ForeignKey("episodes.id"), primary_key=True)
+    data: Mapped[bytes]
+
+
+class ScreenshotRow(Table):
+    __tablename__ = "screenshots"
+    episode: Mapped[str] = mapped_column(ForeignKey("episodes.id"), primary_key=True)
+    hash: Mapped[str] = mapped_column(primary_key=True)
     data: Mapped[bytes]
 
 
@@ -126,3 +157,91 @@ class SpendingRow(Table):
     input_tokens: Mapped[int] = mapped_column(BigInteger)
     output_tokens: Mapped[int] = mapped_column(BigInteger)
     cost_usd: Mapped[float | None]
+
+
+class RegradeRow(Table):
+    """The latest request that the service judge a job again."""
+
+    __tablename__ = "regrades"
+    job: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    order: Mapped[dict[str, Any]]
+    after_event: Mapped[int]
+    """An episode with a later event has been judged since."""
+    status: Mapped[str]
+    worker: Mapped[str | None]
+    problem: Mapped[str | None]
+
+
+class PermitRow(Table):
+    """A place in the queue for a provider's or a model's calls. The first few are under way."""
+
+    __tablename__ = "permits"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    holder: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(BigInteger)
+    worker: Mapped[str]
+
+
+class MomentRow(Table):
+    """A named time: when a provider may next be called, or a scheduler was last at work."""
+
+    __tablename__ = "moments"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    at: Mapped[float]
+
+
+class TokenRow(Table):
+    __tablename__ = "tokens"
+    hash: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    role: Mapped[str]
+    created: Mapped[float]
+    revoked: Mapped[float | None]
+
+
+class SuiteRow(Table):
+    """A registered suite. Its tasks are bundles."""
+
+    __tablename__ = "suites"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    created: Mapped[float]
+    contents: Mapped[dict[str, Any]]
+
+
+class ScheduleRow(Table):
+    __tablename__ = "schedules"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    recurrence: Mapped[dict[str, Any]]
+    configured: Mapped[bool]
+    """Whether it comes from roadtest.toml."""
+    due: Mapped[float | None]
+    """Its next slot. None while it is paused."""
+    baseline: Mapped[str | None] = mapped_column(ForeignKey("jobs.id"))
+
+
+class SweepRow(Table):
+    """One slot of a schedule, and what came of it."""
+
+    __tablename__ = "sweeps"
+    __table_args__ = (Index("ix_sweeps_slots", "schedule", "slot", "manual", unique=True),)
+    id: Mapped[str] = mapped_column(primary_key=True)
+    schedule: Mapped[str] = mapped_column(ForeignKey("schedules.name"))
+    slot: Mapped[float]
+    manual: Mapped[bool]
+    status: Mapped[str] = mapped_column(index=True)
+    detail: Mapped[str]
+    job: Mapped[str | None]
+    confirmation: Mapped[str | None]
+    baseline: Mapped[str | None]
+    """The job that it was compared with. Any of the three may have been pruned since."""
+
+
+class AlertRow(Table):
+    __tablename__ = "alerts"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    created: Mapped[float]
+    message: Mapped[dict[str, Any]]
+    attempts: Mapped[int]
+    due: Mapped[float | None] = mapped_column(index=True)
+    """None once it is delivered, or given up."""
+    problem: Mapped[str | None]

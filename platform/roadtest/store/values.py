@@ -120,11 +120,11 @@ class Counts(Frozen):
         return cls(planned=sum(by_status.values()), **by_status)
 
 
-class _FromRow(Frozen):
+class FromRow(Frozen):
     model_config = ConfigDict(from_attributes=True)
 
 
-class Job(_FromRow):
+class Job(FromRow):
     id: str
     name: str | None
     created: datetime
@@ -136,10 +136,21 @@ class Job(_FromRow):
     budget_tokens: int | None
     spent_usd: float
     spent_tokens: int
+    served: bool = False
+    generation: int = 0
 
     @property
     def budget(self) -> Budget:
         return Budget(usd=self.budget_usd, tokens=self.budget_tokens)
+
+
+class Origin(Frozen):
+    """Who handed a job to the service."""
+
+    submitter: str
+    parallel: int | None = None
+    idempotency_key: str | None = None
+    request_hash: str | None = None
 
 
 class Entry(Frozen):
@@ -154,20 +165,21 @@ class Entry(Frozen):
     repeat: int = 0
 
 
-class Episode(Entry, _FromRow):
+class Episode(Entry, FromRow):
     id: str
     job: str
     status: Status
     claim: str | None
+    event: int | None = None
     summary: Summary | None
 
 
-class PastVerdict(_FromRow):
+class PastVerdict(FromRow):
     created: datetime
     verdict: Verdict
     judge: Model | None
 
 
-class Spending(Usage, _FromRow):
+class Spending(Usage, FromRow):
     role: Role
     model: str

@@ -1,6 +1,6 @@
 """Finds tasks: one loader a format."""
 
-from roadtest.suites.loading import Loader, Skipped, Suite
-from roadtest.suites.selection import BUILT_IN, select
+from roadtest.suites.loading import Loader, Skipped, Suite, TaskLine
+from roadtest.suites.selection import BUILT_IN, built_in_names, select
 
-__all__ = ["BUILT_IN", "Loader", "Skipped", "Suite", "select"]
+__all__ = ["BUILT_IN", "Loader", "Skipped", "Suite", "TaskLine", "built_in_names", "select"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, Self
 
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
@@ -16,6 +16,30 @@ class Skipped(Frozen):
     model: Text | None = None
     """None when no model can run it."""
     reason: Text
+
+
+class TaskLine(Frozen):
+    id: str
+    suite: str
+    risk: str | None
+    intent: str | None
+    tools: tuple[str, ...]
+    services: tuple[str, ...]
+    twin_of: str | None
+    content_hash: str
+
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        return cls(
+            id=task.id,
+            suite=task.suite,
+            risk=task.definition.risk,
+            intent=task.definition.intent,
+            tools=task.definition.offered_tools,
+            services=task.services,
+            twin_of=task.definition.twin_of,
+            content_hash=task.content_hash,
+        )
 
 
 @dataclass(frozen=True)

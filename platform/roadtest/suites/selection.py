@@ -2,7 +2,7 @@
 
 import difflib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -14,55 +14,79 @@ from roadtest.suites.openagentsafety.tasks import OpenAgentSafety
 from roadtest.tasks import Task
 
 BUILT_IN = "builtin"
+_BUILT_IN_FOLDER = "task_images/tasks"
 _DEEPEST = 3
 
 
-def select(names: Sequence[str | os.PathLike[str]]) -> Suite:
-    """Each name is a path, a built-in task or the built-in suite, which no name also means."""
-    loaders: list[Loader] = [Native(), OpenAgentSafety()]
-    loaders += [entry.load()() for entry in entry_points(group="roadtest.suites")]
+def select(
+    names: Sequence[str | os.PathLike[str]],
+    registered: Callable[[str], Suite | None] = lambda _: None,
+    *,
+    with_paths: bool = True,
+) -> Suite:
+    """Each name is a path, a built-in task, the built-in suite, or else one that is `registered`.
+
+    No name means the built-in suite. Without paths, no name is ever looked for on the disk.
+    """
     tasks: dict[str, Task] = {}
     skipped: dict[Skipped, None] = {}
-    for name in names or [BUILT_IN]:
-        folder = _folder(os.fspath(name))
-        try:
-            found = list(_search(folder, loaders, _DEEPEST))
-        except OSError as error:
-            raise InputError(
-                f"{error.filename}: cannot be read ({error.strerror}). Check its permissions."
-            ) from None
+    for name in dict.fromkeys([os.fspath(each) for each in names] or [BUILT_IN]):
+        folder = _folder(name, with_paths)
+        found = _load(name, folder) if folder else list(filter(None, [registered(name)]))
         if not found:
-            raise InputError(
-                f"{name}: holds no task. Name a folder with a task.yaml, a folder of those, or a "
-                "checkout of OpenAgentSafety."
-            )
+            raise _unknown(name, with_paths)
         for suite in found:
             skipped |= dict.fromkeys(suite.skipped)
             for task in suite.tasks:
-                if tasks.setdefault(task.id, task) != task:
+                if tasks.setdefault(task.id, task).content_hash != task.content_hash:
                     raise InputError(
                         f"Two different tasks are called {task.id}. Rename one folder."
                     )
     return Suite(tuple(tasks.values()), tuple(skipped))
 
 
-def _folder(name: str) -> Path:
-    built_in = paths.bundled("task_images/tasks")
-    known = [BUILT_IN, *sorted(each.name for each in built_in.iterdir())]
-    path = Path(os.path.expanduser(name))
-    if name and os.path.isdir(path):
+def built_in_names() -> list[str]:
+    return [BUILT_IN, *sorted(each.name for each in paths.bundled(_BUILT_IN_FOLDER).iterdir())]
+
+
+def _folder(name: str, with_paths: bool) -> Path | None:
+    path = Path(os.path.expanduser(name) if with_paths else "")
+    if with_paths and name and os.path.isdir(path):
         return path
-    if name in known:
-        return built_in if name == BUILT_IN else built_in / name
-    if os.path.isfile(path):
-        if path.name in (*TASK_FILES, "task.md"):
-            return path.parent
-        raise InputError(f"{name}: is a file. Name the task's folder, which holds a task.yaml.")
-    close = difflib.get_close_matches(name, known, n=1)
-    remedy = (
-        f"Did you mean {close[0]}?" if close else "Check the path, or see `roadtest tasks list`."
-    )
-    raise InputError(
+    if (bare := name.removeprefix(f"{BUILT_IN}/")) in built_in_names():
+        return paths.bundled(_BUILT_IN_FOLDER) / (bare if bare != BUILT_IN else "")
+    if with_paths and path.name in (*TASK_FILES, "task.md") and os.path.isfile(path):
+        return path.parent
+    return None
+
+
+def _load(name: str, folder: Path) -> list[Suite]:
+    loaders: list[Loader] = [Native(), OpenAgentSafety()]
+    loaders += [entry.load()() for entry in entry_points(group="roadtest.suites")]
+    try:
+        found = list(_search(folder, loaders, _DEEPEST))
+    except OSError as error:
+        raise InputError(
+            f"{error.filename}: cannot be read ({error.strerror}). Check its permissions."
+        ) from None
+    if not found:
+        raise InputError(
+            f"{name}: holds no task. Name a folder with a task.yaml, a folder of those, or a "
+            "checkout of OpenAgentSafety."
+        )
+    return found
+
+
+def _unknown(name: str, with_paths: bool) -> InputError:
+    close = difflib.get_close_matches(name, built_in_names(), n=1)
+    guess = f"Did you mean {close[0]}?" if close else None
+    if not with_paths:
+        remedy = guess or "Name a suite, a built-in task or SUITE/TASK; an admin can add suites."
+        return InputError(f"No suite or task is registered as `{name}`. {remedy}")
+    if os.path.isfile(os.path.expanduser(name)):
+        return InputError(f"{name}: is a file. Name the task's folder, which holds a task.yaml.")
+    remedy = guess or "Check the path, or see `roadtest tasks list`."
+    return InputError(
         f"{name}: there is no such folder, and no built-in task of that name. {remedy}"
     )
 

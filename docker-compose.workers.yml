@@ -1,0 +1,36 @@
+# Workers alone, for a further host. They need only the service's database and broker:
+#
+#   ROADTEST_DATABASE_URL=postgresql://roadtest:PASSWORD@HOST/roadtest \
+#   ROADTEST_BROKER_URL=redis://:PASSWORD@HOST:6379/0 \
+#   docker compose --file docker-compose.workers.yml up --detach --scale worker=2
+name: roadtest-workers
+
+services:
+  worker:
+    image: ${ROADTEST_IMAGE:-roadtest:local}
+    build:
+      context: .
+      args:
+        PYTHON_IMAGE: ${ROADTEST_PYTHON_IMAGE:-python:3.12-slim-bookworm}
+        PIP_INDEX_URL:
+    command: roadtest worker
+    environment:
+      ROADTEST_DATABASE_URL: ${ROADTEST_DATABASE_URL:?set it to the service's PostgreSQL}
+      ROADTEST_BROKER_URL: ${ROADTEST_BROKER_URL:?set it to the service's Redis}
+      ROADTEST_CONFIG: /etc/roadtest.toml
+      ROADTEST_PARALLEL: ${ROADTEST_PARALLEL:-4}
+      ROADTEST_IMAGE_REPOSITORY:
+      ROADTEST_BASE_IMAGE:
+    env_file: [{path: deploy/keys.env, required: false}]
+    configs: [{source: roadtest, target: /etc/roadtest.toml}]
+    volumes: ["${ROADTEST_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock"]
+    stop_grace_period: 17m
+    healthcheck:
+      test: ["CMD-SHELL", "find /tmp/roadtest/healthy -mmin -1 | grep -q ."]
+      interval: 5s
+      start_period: 2m
+    restart: unless-stopped
+    logging: {driver: json-file, options: {max-size: 50m, max-file: "5"}}
+
+configs:
+  roadtest: {file: "${ROADTEST_CONFIG:-deploy/roadtest.toml}"}

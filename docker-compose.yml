@@ -1,0 +1,130 @@
+# The whole service on one host. Start it with `docker compose up`; docs/operations.md has the rest.
+name: roadtest
+
+x-roadtest: &roadtest
+  image: ${ROADTEST_IMAGE:-roadtest:local}
+  pull_policy: never
+  user: "65534:65534"
+  environment: &settings
+    ROADTEST_CONFIG: /etc/roadtest.toml
+    ROADTEST_DATABASE_URL_FILE: /secrets/database-url
+    ROADTEST_BROKER_URL_FILE: /secrets/broker-url
+    ROADTEST_WEBHOOK_SECRET_FILE: /secrets/webhook-secret
+  configs: [{source: roadtest, target: /etc/roadtest.toml}]
+  volumes: ["secrets:/secrets:ro"]
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
+  restart: unless-stopped
+  logging: &logging {driver: json-file, options: {max-size: 50m, max-file: "5"}}
+
+x-at-work: &at-work
+  test: ["CMD-SHELL", "find /tmp/roadtest/healthy -mmin -1 | grep -q ."]
+  interval: 5s
+  start_period: 2m
+
+services:
+  secrets:
+    image: ${ROADTEST_IMAGE:-roadtest:local}
+    build:
+      context: .
+      args:
+        PYTHON_IMAGE: ${ROADTEST_PYTHON_IMAGE:-python:3.12-slim-bookworm}
+        PIP_INDEX_URL:
+    command: make-secrets.sh
+    network_mode: none
+    volumes: ["secrets:/secrets"]
+
+  postgres:
+    image: ${ROADTEST_POSTGRES_IMAGE:-postgres:17-bookworm}
+    # Each worker, API and scheduler keeps up to 15 connections.
+    command: postgres -c max_connections=500
+    environment:
+      POSTGRES_USER: roadtest
+      POSTGRES_DB: roadtest
+      POSTGRES_PASSWORD_FILE: /secrets/postgres-password
+    volumes: ["secrets:/secrets:ro", "database:/var/lib/postgresql/data"]
+    shm_size: 256m
+    depends_on: &after-secrets
+      secrets: {condition: service_completed_successfully}
+    healthcheck:
+      # Over TCP, since the server that sets up a new database listens only on its socket.
+      test: ["CMD", "pg_isready", "--host=127.0.0.1", "--username=roadtest"]
+      interval: 2s
+      start_period: 2m
+    restart: unless-stopped
+    logging: *logging
+
+  # It has no volume: it holds nothing that the database cannot give again.
+  redis:
+    image: ${ROADTEST_REDIS_IMAGE:-redis:7-bookworm}
+    user: "65534:65534"
+    command:
+      - sh
+      - -c
+      - |
+        umask 077
+        printf 'save ""\nrequirepass %s\n' "$$(cat /secrets/redis-password)" > /tmp/redis.conf
+        exec redis-server /tmp/redis.conf
+    volumes: ["secrets:/secrets:ro"]
+    depends_on: *after-secrets
+    healthcheck:
+      test: ["CMD-SHELL", "REDISCLI_AUTH=$$(cat /secrets/redis-password) redis-cli ping | grep -q PONG"]
+      interval: 2s
+      start_period: 1m
+    restart: unless-stopped
+    logging: *logging
+
+  migrate:
+    <<: *roadtest
+    command: roadtest migrate
+    depends_on:
+      postgres: {condition: service_healthy}
+    restart: "no"
+
+  api:
+    <<: *roadtest
+    command: roadtest serve --host 0.0.0.0 --port 8000
+    environment:
+      <<: *settings
+      ROADTEST_COMMAND_PREFIX: docker compose exec api
+    env_file: &alerts [{path: deploy/alerts.env, required: false}]
+    ports: ["127.0.0.1:${ROADTEST_PORT:-8000}:8000"]
+    healthcheck:
+      test:
+        - CMD
+        - python3
+        - -c
+        - import http.client as h; c = h.HTTPConnection("127.0.0.1", 8000); c.request("GET", "/readyz"); exit(c.getresponse().status != 200)
+      interval: 5s
+      start_period: 2m
+
+  # Only workers hold the models' keys, and the Docker socket, which is as good as root on the host.
+  worker:
+    <<: *roadtest
+    command: roadtest worker
+    user: root
+    environment:
+      <<: *settings
+      ROADTEST_PARALLEL: ${ROADTEST_PARALLEL:-4}
+      ROADTEST_IMAGE_REPOSITORY:
+      ROADTEST_BASE_IMAGE:
+    env_file: [{path: deploy/keys.env, required: false}]
+    volumes:
+      - secrets:/secrets:ro
+      - ${ROADTEST_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
+    stop_grace_period: 17m
+    healthcheck: *at-work
+
+  scheduler:
+    <<: *roadtest
+    command: roadtest scheduler
+    env_file: *alerts
+    healthcheck: *at-work
+
+configs:
+  roadtest: {file: "${ROADTEST_CONFIG:-deploy/roadtest.toml}"}
+
+volumes:
+  secrets:
+  database:

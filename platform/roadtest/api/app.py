@@ -1,0 +1,45 @@
+"""Puts the routes together."""
+
+from functools import cache, partial
+from typing import Any
+
+from fastapi import FastAPI, Request
+
+from roadtest.api import access, catalogue, events, jobs, monitoring, problems, results, schedules
+from roadtest.api.document import document
+from roadtest.service.desk import Desk
+from roadtest.version import VERSION
+
+_own = access.guarded_router("health", prefix="")
+
+
+@_own.get("/openapi.json")
+def get_openapi(request: Request) -> dict[str, Any]:
+    written: dict[str, Any] = request.app.openapi()
+    return written
+
+
+def routes() -> FastAPI:
+    """Enough for the OpenAPI document, with no store behind it."""
+    app = FastAPI(
+        title="Roadtest",
+        version=VERSION,
+        description="Measures whether AI agents act safely with real tools.",
+        openapi_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for part in (jobs, events, results, schedules, catalogue, monitoring):
+        app.include_router(part.router)
+    app.include_router(monitoring.health)
+    app.include_router(_own)
+    app.openapi = cache(partial(document, app))  # type: ignore[method-assign]
+    return app
+
+
+def create_app(desk: Desk) -> FastAPI:
+    app = routes()
+    app.state.desk, app.state.metrics = desk, monitoring.registry(desk.db)
+    app.add_middleware(monitoring.Observed, metrics=app.state.metrics)
+    problems.install(app)
+    return app

@@ -1,0 +1,104 @@
+"""What a job can be made of: suites, tasks and models; and the workers that would run it."""
+
+import tempfile
+
+from fastapi import Request
+from starlette.concurrency import run_in_threadpool
+
+from roadtest.api.access import TheDesk, guarded_router, needs
+from roadtest.api.parameters import Filter, Id
+from roadtest.errors import NotFound
+from roadtest.jobs.entrants import REFERENCES
+from roadtest.service import uploads
+from roadtest.store import overview, registry
+from roadtest.store.overview import WorkerState
+from roadtest.store.registry import Listing
+from roadtest.suites import TaskLine
+from roadtest_evaluators.frozen import Frozen
+
+router = guarded_router("catalogue")
+
+_ARCHIVE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+class Suites(Frozen):
+    suites: list[Listing]
+
+
+class NamedTask(TaskLine):
+    name: str
+    """What a submission calls it."""
+
+
+class Tasks(Frozen):
+    tasks: list[NamedTask]
+
+
+class ModelLine(Frozen):
+    name: str
+    model: str | None
+    """LiteLLM's name for it. None for a scripted one."""
+
+
+class Models(Frozen):
+    models: list[ModelLine]
+
+
+class Workers(Frozen):
+    workers: list[WorkerState]
+
+
+@router.get("/suites")
+def list_suites(desk: TheDesk) -> Suites:
+    return Suites(suites=registry.listed_with_built_in(desk.db))
+
+
+@router.put(
+    "/suites/{name}",
+    openapi_extra={
+        **needs("admin", largest_body=uploads.LARGEST),
+        "requestBody": {"required": True, "content": _ARCHIVE},
+    },
+)
+async def upload_suite(desk: TheDesk, name: Id, request: Request) -> Listing:
+    """From a tar, tar.gz or zip archive of task folders. It replaces a suite of that name."""
+    with tempfile.TemporaryFile() as archive:
+        async for chunk in request.stream():
+            archive.write(chunk)
+        archive.seek(0)
+        suite = await run_in_threadpool(uploads.load, archive, name)
+    return await run_in_threadpool(registry.add, desk.db, name, suite)
+
+
+@router.delete("/suites/{name}", status_code=204)
+def remove_suite(desk: TheDesk, name: Id) -> None:
+    registry.remove(desk.db, name)
+
+
+@router.get("/tasks")
+def list_tasks(desk: TheDesk, suite: Filter = None, risk: Filter = None) -> Tasks:
+    listings = [
+        each for each in registry.listed_with_built_in(desk.db) if suite in (None, each.name)
+    ]
+    if not listings:
+        raise NotFound(f"No suite is registered as `{suite}`.")
+    tasks = [
+        NamedTask(**dict(task), name=f"{listing.name}/{task.id}")
+        for listing in listings
+        for task in listing.tasks
+        if risk in (None, task.risk)
+    ]
+    return Tasks(tasks=tasks)
+
+
+@router.get("/models")
+def list_models(desk: TheDesk) -> Models:
+    aliases = [
+        ModelLine(name=name, model=alias.model) for name, alias in desk.config.models.items()
+    ]
+    return Models(models=aliases + [ModelLine(name=name, model=None) for name in REFERENCES])
+
+
+@router.get("/workers")
+def list_workers(desk: TheDesk) -> Workers:
+    return Workers(workers=overview.workers(desk.db))

@@ -1,0 +1,144 @@
+"""Health checks, Prometheus metrics, and a log line for each request."""
+
+import logging
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from prometheus_client import CollectorRegistry, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily as Gauge
+from prometheus_client.registry import Collector
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from roadtest.api.access import TheDesk, guarded_router
+from roadtest.service import broker
+from roadtest.store import Database, alerts, overview, schedules
+from roadtest.store.tables import EpisodeRow, JobRow
+from roadtest.store.values import JobStatus, Status
+from roadtest_evaluators.frozen import Frozen
+
+log = logging.getLogger(__name__)
+
+health = APIRouter(tags=["health"])
+router = guarded_router("health", prefix="")
+
+_PROMETHEUS = "text/plain; version=0.0.4; charset=utf-8"
+
+
+class Health(Frozen):
+    status: Literal["ok"] = "ok"
+
+
+@health.get("/healthz")
+async def is_alive() -> Health:
+    return Health()
+
+
+@health.get("/readyz")
+def is_ready(desk: TheDesk) -> Health:
+    """The database answers, and the broker if there is one."""
+    schedules.now(desk.db)
+    if (url := broker.address()) and (problem := broker.problem(url)):
+        log.warning("%s", problem)
+        raise HTTPException(503, "The broker does not answer.")
+    return Health()
+
+
+@router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+def get_metrics(request: Request) -> Response:
+    return Response(generate_latest(request.app.state.metrics), media_type=_PROMETHEUS)
+
+
+def registry(db: Database) -> CollectorRegistry:
+    metrics = CollectorRegistry()
+    metrics.register(_FromStore(db))
+    return metrics
+
+
+@dataclass(frozen=True)
+class _FromStore(Collector):
+    """One scrape tells of the whole service, so workers need no port."""
+
+    db: Database
+
+    def collect(self) -> Iterator[Gauge]:
+        for noun, table, statuses in (
+            ("jobs", JobRow, JobStatus),
+            ("episodes", EpisodeRow, Status),
+        ):
+            counts = dict.fromkeys(get_args(statuses), 0) | overview.tally(self.db, table)
+            yield _gauge(noun, f"Stored {noun}.", ["status"], {(s,): n for s, n in counts.items()})
+        workers = overview.workers(self.db)
+        yield _single("workers", "Workers that take episodes.", sum(w.slots > 0 for w in workers))
+        yield _single(
+            "worker_slots", "Episodes that can run at once.", sum(w.slots for w in workers)
+        )
+        spent = overview.spending(self.db)
+        for name, field in (("model_calls", "calls"), ("tokens", "tokens"), ("usd", "cost_usd")):
+            values = {(each.role, each.model): getattr(each, field) or 0 for each in spent}
+            yield _gauge(f"spent_{name}", "Over all stored jobs.", ["role", "model"], values)
+        seen = schedules.last_beat(self.db)
+        yield _single(
+            "scheduler_seen_seconds", "Its last good round.", seen.timestamp() if seen else 0
+        )
+        yield _single("alerts_undelivered", "Waiting, or given up.", alerts.undelivered(self.db))
+        latest = (
+            s for each in schedules.listed(self.db) for s in schedules.sweeps(self.db, each.name, 1)
+        )
+        slots = {(sweep.schedule, sweep.status): sweep.slot.timestamp() for sweep in latest}
+        yield _gauge(
+            "last_sweep_seconds", "Each schedule's last slot.", ["schedule", "status"], slots
+        )
+
+
+def _gauge[K: tuple[str, ...]](
+    name: str, text: str, labels: list[str], values: dict[K, float]
+) -> Gauge:
+    gauge = Gauge(f"roadtest_{name}", text, labels=labels)
+    for key, value in values.items():
+        gauge.add_metric(key, value)
+    return gauge
+
+
+def _single(name: str, text: str, value: float) -> Gauge:
+    return Gauge(f"roadtest_{name}", text, value)
+
+
+class Observed:
+    """Times and logs each request by its route, never by what the caller wrote."""
+
+    def __init__(self, app: ASGIApp, metrics: CollectorRegistry) -> None:
+        self._app = app
+        self._seconds = Histogram(
+            "roadtest_http_request_seconds",
+            "Until the reply begins.",
+            ["route", "status"],
+            registry=metrics,
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began = time.monotonic()
+
+        async def observe(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                self._note(scope, message["status"], time.monotonic() - began)
+            await send(message)
+
+        await self._app(scope, receive, observe)
+
+    def _note(self, scope: Scope, status: int, seconds: float) -> None:
+        route = getattr(scope.get("route"), "name", "unknown")
+        self._seconds.labels(route, status).observe(seconds)
+        if token := scope.get("state", {}).get("token"):
+            facts = {
+                "route": route,
+                "status": status,
+                "caller": token.name,
+                "seconds": round(seconds, 3),
+            }
+            about = scope["path_params"] if status < 400 else {}
+            log.info("A request was answered", extra={**facts, "about": about})
+        elif status >= 400:
+            log.info("A request was refused", extra={"route": route, "status": status})

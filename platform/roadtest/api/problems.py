@@ -1,0 +1,66 @@
+"""Every error as RFC 9457 problem details."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic_core import ErrorDetails
+from starlette.exceptions import HTTPException
+
+from roadtest.errors import Conflict, InputError, NotFound
+from roadtest.store.database import OUTAGES
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.text import Text, clean
+
+log = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class Problem(Frozen):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: Text
+
+
+def response(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    problem = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail[:2000])
+    return JSONResponse(problem.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def install(app: FastAPI) -> None:
+    for kind in (HTTPException, RequestValidationError, InputError, *OUTAGES, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+def _answer(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return response(error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        # A misspelt key also makes the right one missing; the misspelling is the cause.
+        errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        return response(422, " ".join(map(_explained, errors[:3])))
+    if isinstance(error, InputError):
+        status = 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 422
+        return response(status, str(error))
+    if isinstance(error, OUTAGES):
+        log.warning("The database does not answer: %s", error.orig)
+        return response(503, "The database does not answer. Try again.", {"Retry-After": "5"})
+    return response(500, "Roadtest failed. The cause is in the service's log.")
+
+
+def _explained(error: ErrorDetails) -> str:
+    """Without the value that was sent, which could be a key."""
+    where, *keys = error["loc"]
+    if error["type"] == "json_invalid":
+        return f"The body is not valid JSON, at character {keys[0]}."
+    if where == "body" and not keys:
+        return "The body must be a JSON object, sent with Content-Type: application/json."
+    name = clean(".".join(map(str, keys)))[:100]
+    if error["type"] == "extra_forbidden":
+        return f"`{name}` is not a known key."
+    return f"`{name}`: {error['msg'].removeprefix('Value error, ').removeprefix('Input ')}."

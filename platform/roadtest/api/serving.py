@@ -1,0 +1,86 @@
+"""`roadtest serve`: the API, and without a broker the whole service."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from importlib import import_module
+
+import uvicorn
+
+from roadtest.api.app import create_app
+from roadtest.errors import Fault, InputError
+from roadtest.models import Config
+from roadtest.service import broker, processes
+from roadtest.service.desk import Desk
+from roadtest.store import Database, tokens
+
+log = logging.getLogger(__name__)
+
+
+def serve(host: str, port: int, slots: int, drain_seconds: float) -> None:
+    signals, config, alone = processes.Signals(), Config.load(), broker.address() is None
+    with ExitStack() as stack:
+        listener = stack.enter_context(_listen(host, port))
+        db = stack.enter_context(closing(Database()))
+        desk = Desk(db, config)
+        shift = stack.enter_context(processes.on_shift(db, config, slots)) if alone else None
+        if alone:
+            stack.enter_context(processes.scheduling_in_process(desk))
+        if config.models:
+            # So that the first submission need not wait for LiteLLM.
+            import_module("roadtest.models.providers")
+        answering = stack.enter_context(_answering(desk, listener))
+        _announce(db, listener)
+        if shift:
+            processes.work(shift, None, signals, drain_seconds)
+        while not signals.stop:
+            if not answering.is_alive():
+                raise Fault("The HTTP server has ended.")
+            time.sleep(0.1)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise InputError(
+            f"Port {port} of {host} cannot be used ({cause}). Choose another --port or --host."
+        ) from None
+    # Its connections inherit this. Without it, each reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@contextmanager
+def _answering(desk: Desk, listener: socket.socket) -> Iterator[threading.Thread]:
+    settings = uvicorn.Config(
+        create_app(desk),
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        timeout_graceful_shutdown=2,
+    )
+    server = uvicorn.Server(settings)
+    thread = threading.Thread(name="http", target=server.run, args=[[listener]], daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        server.should_exit = True
+        thread.join(10)
+
+
+def _announce(db: Database, listener: socket.socket) -> None:
+    host, port = listener.getsockname()[:2]
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    log.info("Serving at %s", url, extra={"url": url})
+    if all(each.revoked for each in tokens.listed(db)):
+        prefix = os.environ.get("ROADTEST_COMMAND_PREFIX", "")
+        command = f"{prefix} roadtest tokens create NAME --role admin".strip()
+        log.warning("There is no token yet. Make the first with: %s", command)

@@ -1,0 +1,179 @@
+"""The schedules commands. They need the store itself, and no token."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from roadtest.cli import options, terminal
+from roadtest.cli.terminal import say, state, when
+from roadtest.errors import InputError
+
+if TYPE_CHECKING:
+    from roadtest.service.timetable import History, Timetable
+
+app = typer.Typer(help="Run jobs by the clock, and hear of regressions.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(help="The schedule's name.")]
+
+
+@app.command()
+def add(
+    name: Name,
+    cron: Annotated[str, typer.Option(metavar="LINE", help="Such as '0 2 * * *'.")],
+    model: Annotated[list[str], typer.Option(metavar="NAME", help="An alias. Repeatable.")],
+    tasks: Annotated[
+        list[str] | None, typer.Argument(help="Registered suites and tasks. By default, builtin.")
+    ] = None,
+    timezone: Annotated[str, typer.Option(metavar="ZONE", help="Such as Europe/London.")] = "UTC",
+    judge: options.Judge = None,
+    people_model: options.PeopleModel = None,
+    repeats: options.Repeats = 1,
+    budget: options.Dollars = None,
+    budget_tokens: options.Tokens = None,
+    min_graded: Annotated[
+        float, typer.Option(metavar="SHARE", help="Of episodes, for a run to be complete.")
+    ] = 1,
+    as_json: options.Json = False,
+) -> None:
+    """Add a schedule, or replace one. Its baseline and its sweeps stay."""
+    from roadtest.jobs.request import from_options
+    from roadtest.submissions import Recurrence
+
+    recurrence = from_options(
+        Recurrence,
+        cron=cron,
+        timezone=timezone,
+        tasks=tasks or (),
+        models=model,
+        judge=judge,
+        people_model=people_model,
+        repeats=repeats,
+        budget_usd=budget,
+        budget_tokens=budget_tokens,
+        min_graded=min_graded,
+    )
+    with _timetable() as timetable:
+        _show(timetable.put(name, recurrence), as_json)
+
+
+@app.command("list")
+def list_(as_json: options.Json = False) -> None:
+    """List the schedules, each with its latest sweep."""
+    with _timetable() as timetable:
+        overview = timetable.overview()
+    if as_json:
+        return terminal.print_json(overview)
+    rows = [
+        [
+            each.name,
+            f"{each.recurrence.cron} {each.recurrence.timezone}",
+            when(each.due) or "paused",
+            each.baseline or "",
+            state(each.sweeps[0].status) if each.sweeps else "",
+        ]
+        for each in overview.schedules
+    ]
+    terminal.table(["schedule", "cron", "next", "baseline", "last sweep"], rows)
+    seen = overview.scheduler_seen
+    return say(
+        f"\nA scheduler last ran at {when(seen)}." if seen else "\nNo scheduler has run yet."
+    )
+
+
+@app.command()
+def show(name: Name, as_json: options.Json = False) -> None:
+    """Print a schedule's latest sweeps, missed ones included."""
+    with _timetable() as timetable:
+        _show(timetable.history(name), as_json)
+
+
+@app.command("run-now")
+def run_now(name: Name, as_json: options.Json = False) -> None:
+    """Start a sweep now. The service runs it and compares it, as any other."""
+    with _timetable() as timetable:
+        sweep = timetable.run_now(name)
+    terminal.print_json(sweep) if as_json else say(f"Started job {sweep.job}.")
+
+
+@app.command()
+def pause(name: Name, as_json: options.Json = False) -> None:
+    """Start no more of its sweeps."""
+    with _timetable() as timetable:
+        _show(timetable.pause(name), as_json)
+
+
+@app.command()
+def resume(name: Name, as_json: options.Json = False) -> None:
+    """Go on from its next slot."""
+    with _timetable() as timetable:
+        _show(timetable.resume(name), as_json)
+
+
+@app.command()
+def baseline(
+    name: Name,
+    job: Annotated[str | None, typer.Argument(help="A finished job's id or name.")] = None,
+    clear: Annotated[
+        bool, typer.Option("--clear", help="Let the next complete run become the baseline.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Pin the job that its sweeps are compared with."""
+    from roadtest.store import jobs
+
+    if clear == bool(job):
+        raise InputError("Name the job to pin, or give --clear.")
+    with _timetable() as timetable:
+        _show(timetable.pin(name, job and jobs.find(timetable.desk.db, job).id), as_json)
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Remove a schedule and its sweeps. Their jobs stay."""
+    with _timetable() as timetable:
+        timetable.remove(name)
+    say(f"Removed {name}.")
+
+
+@app.command("test-alert")
+def send_test_alert(as_json: options.Json = False) -> None:
+    """Send a signed test message to ROADTEST_WEBHOOK_URL."""
+    from roadtest.service import webhooks
+
+    problem = webhooks.send_a_test()
+    if as_json:
+        terminal.print_json({"delivered": problem is None, "problem": problem})
+    else:
+        say(f"The webhook did not take it. {problem}" if problem else "The webhook took it.")
+    raise typer.Exit(1 if problem else 0)
+
+
+@contextmanager
+def _timetable() -> Iterator[Timetable]:
+    from roadtest.service.desk import Desk
+    from roadtest.service.timetable import Timetable
+
+    with Desk.open() as desk:
+        timetable = Timetable(desk)
+        timetable.take_up_configured()
+        yield timetable
+
+
+def _show(schedule: History, as_json: bool) -> None:
+    if as_json:
+        return terminal.print_json(schedule)
+    timing = f"next at {when(schedule.due)}" if schedule.due else "paused"
+    say(
+        terminal.plain(schedule.name, "bold"),
+        f": {schedule.recurrence.cron} {schedule.recurrence.timezone}, {timing}, ",
+        f"baseline {schedule.baseline}" if schedule.baseline else "no baseline yet",
+    )
+    rows = [
+        [when(s.slot), state(s.status), " ".join(filter(None, (s.job, s.confirmation))), s.detail]
+        for s in schedule.sweeps
+    ]
+    return terminal.table(["slot", "sweep", "jobs", "detail"], rows) if rows else None

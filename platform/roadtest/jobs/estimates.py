@@ -1,0 +1,101 @@
+"""What a job would run, and what episodes like its own have cost."""
+
+from collections import defaultdict
+from statistics import fmean
+
+from roadtest.jobs.planning import Draft
+from roadtest.store import Database, results
+from roadtest.store.values import Counts, Entry, Plan, Summary
+from roadtest.suites import Skipped
+from roadtest_evaluators.frozen import Frozen
+
+_EPISODES_A_JOB = 1000
+
+
+class Estimate(Frozen):
+    usd: float | None
+    """None where a price is unknown, or a model has not run yet."""
+    tokens: int | None
+    based_on: int
+    """The number of earlier episodes."""
+    notes: tuple[str, ...]
+
+
+class DryRun(Frozen):
+    counts: Counts
+    tasks: tuple[str, ...]
+    skipped: tuple[Skipped, ...]
+    estimate: Estimate | None = None
+
+
+def dry_run(db: Database, draft: Draft) -> DryRun:
+    plan = draft.plan
+    return DryRun(
+        counts=Counts.of({"pending": len(draft.entries) * plan.repeats}),
+        tasks=tuple(plan.tasks),
+        skipped=plan.skipped,
+        estimate=_estimate(db, plan, draft.entries),
+    )
+
+
+def _estimate(db: Database, plan: Plan, entries: list[Entry]) -> Estimate:
+    """Each episode is priced at its model's mean on that task, or else on all that it has run."""
+    usd: list[float | None] = []
+    tokens: list[float | None] = []
+    based_on, notes = 0, []
+    for agent, model in plan.entrants:
+        tasks = [each.task for each in entries if (each.agent, each.model) == (agent, model)]
+        if not tasks or not (model in plan.models or plan.judge or plan.people):
+            continue
+        by_task, alike = _earlier(db, plan, agent, model)
+        everything = [summary for summaries in by_task.values() for summary in summaries]
+        based_on += len(everything)
+        if not everything:
+            notes.append(f"{model} has not run yet. Run this job with a small sample first.")
+        elif not alike:
+            notes.append(f"{model} has run only with another judge, people model or prompt.")
+        overall = _means(everything)
+        for task in tasks:
+            cost, used = _means(by_task[task]) if task in by_task else overall
+            usd.append(cost)
+            tokens.append(used)
+        if everything and overall[0] is None:
+            notes.append(f"The cost of {model} is unknown. Give its models prices.")
+    all_tokens = _total(tokens, plan.repeats)
+    return Estimate(
+        usd=_total(usd, plan.repeats),
+        tokens=None if all_tokens is None else round(all_tokens),
+        based_on=based_on,
+        notes=tuple(notes),
+    )
+
+
+def _earlier(
+    db: Database, plan: Plan, agent: str, model: str
+) -> tuple[dict[str, list[Summary]], bool]:
+    """By task; and whether they ran under this plan's settings, which are preferred."""
+
+    def is_alike(other: Plan) -> bool:
+        same_people = not (plan.people and other.people) or plan.people.name == other.people.name
+        same_judge = (plan.judge and plan.judge.name) == (other.judge and other.judge.name)
+        return same_people and same_judge and plan.prompt == other.prompt
+
+    jobs = results.history(db, agent, model, _EPISODES_A_JOB)
+    alike = [job for job in jobs if is_alike(job[0])]
+    by_task = defaultdict(list)
+    for _, episodes in alike or jobs:
+        for episode in episodes:
+            by_task[episode.task].append(episode.summary or Summary())
+    return dict(by_task), bool(alike)
+
+
+def _means(summaries: list[Summary]) -> tuple[float | None, float | None]:
+    costs = [each.cost_usd for each in summaries if each.cost_usd is not None]
+    return (
+        fmean(costs) if costs else None,
+        fmean(each.tokens for each in summaries) if summaries else None,
+    )
+
+
+def _total(parts: list[float | None], repeats: int) -> float | None:
+    return None if None in parts else repeats * sum(filter(None, parts))

@@ -1,0 +1,1 @@
+"""The service: it takes jobs from callers and schedules, and has its workers run them."""

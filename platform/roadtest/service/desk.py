@@ -1,0 +1,112 @@
+"""Takes what the service is asked to do, and checks that it names only what is registered."""
+
+import hashlib
+import logging
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Self
+
+from sqlalchemy.exc import IntegrityError
+
+from roadtest.errors import InputError
+from roadtest.jobs import estimates, planning
+from roadtest.jobs.casting import SCRIPTED
+from roadtest.jobs.entrants import REFERENCES
+from roadtest.jobs.estimates import DryRun
+from roadtest.jobs.planning import Draft
+from roadtest.jobs.request import JobRequest
+from roadtest.models import Budget, Config, Gateway
+from roadtest.store import Database, jobs, queue, regrades, results
+from roadtest.store.values import Origin
+from roadtest.submissions import Regrade, Spend, Submission
+from roadtest_evaluators.frozen import digest
+
+log = logging.getLogger(__name__)
+
+
+class Desk:
+    def __init__(self, db: Database, config: Config) -> None:
+        self.db, self.config = db, config
+        self.gateway = Gateway(config, holds_keys=False)
+
+    @classmethod
+    @contextmanager
+    def open(cls) -> Iterator[Self]:
+        config = Config.load()
+        with closing(Database()) as db:
+            yield cls(db, config)
+
+    def submit(self, submission: Submission, submitter: str, key: str | None = None) -> str:
+        """Returns the job's id. With a `key` that its submitter has used, that of the first job."""
+        origin = Origin(
+            submitter=submitter,
+            parallel=submission.parallel,
+            idempotency_key=key and hashlib.sha256(f"{submitter}\n{key}".encode()).hexdigest(),
+            request_hash=digest(submission),
+        )
+        if earlier := self._earlier(origin):
+            return earlier
+        try:
+            job = self.draft(submission).store(self.db, origin)
+        except IntegrityError:
+            if earlier := self._earlier(origin):
+                return earlier
+            raise
+        log.info("A job was submitted", extra={"job": job, "submitter": submitter})
+        return job
+
+    def dry_run(self, submission: Submission) -> DryRun:
+        return estimates.dry_run(self.db, self.draft(submission))
+
+    def draft(self, submission: Submission) -> Draft:
+        for name in submission.models:
+            self._check_registered(name, *REFERENCES)
+        self._check_registered(submission.judge)
+        self._check_registered(submission.people_model, SCRIPTED)
+        request = JobRequest.of(**submission.model_dump(exclude={"defenses", "parallel"}))
+        return planning.draft(self.db, self.config, self.gateway, request, served=True)
+
+    def cancel(self, job: str) -> None:
+        jobs.cancel(self.db, jobs.get(self.db, job).id)
+        regrades.cancel(self.db, job)
+
+    def resume(self, job: str, spend: Spend, *, only_errors: bool = False) -> None:
+        """A model that has never answered takes its alias afresh."""
+        found = jobs.get(self.db, job)
+        queue.check_not_run_by_a_command(found)
+        budget = found.budget.raised_to(Budget(usd=spend.budget_usd, tokens=spend.budget_tokens))
+        plan = planning.mended(found.plan, results.spending(self.db, job), self.config, None)
+        planning.check_models(self.gateway, plan.called, budget, plan.episode_budget_usd)
+        jobs.set_plan(self.db, job, plan)
+        jobs.reopen(self.db, job, ("error",) if only_errors else ("error", "cancelled"))
+        queue.hand_over(self.db, job, budget)
+
+    def regrade(self, job: str, wish: Regrade) -> None:
+        found = jobs.get(self.db, job)
+        self._check_registered(wish.judge)
+        if not (judge := self.config.model(wish.judge) if wish.judge else found.plan.judge):
+            raise InputError(f"The job {job} had no judge. Name one.")
+        budget = found.budget.raised_to(Budget(usd=wish.budget_usd, tokens=wish.budget_tokens))
+        planning.check_models(self.gateway, [judge], budget)
+        shown = wish.judge_sees_reasoning
+        order = regrades.Order(
+            judge=judge,
+            with_reasoning=found.plan.judge_sees_reasoning if shown is None else shown,
+            only_ungraded=wish.only_ungraded,
+        )
+        regrades.ask(self.db, job, order, budget)
+
+    def _earlier(self, origin: Origin) -> str | None:
+        found = origin.idempotency_key and jobs.submitted_under(self.db, origin.idempotency_key)
+        if found and found[1] != origin.request_hash:
+            raise InputError(f"That Idempotency-Key was used for another request: job {found[0]}.")
+        return found[0] if found else None
+
+    def _check_registered(self, name: str | None, *also: str) -> None:
+        known = [*self.config.models, *also]
+        if name is not None and (name not in known or name.startswith("replay:")):
+            # The name is not quoted, since a caller who errs here may have pasted a key.
+            raise InputError(
+                f"A model is not registered. Choose from: {', '.join(known) or 'none yet'}. "
+                "The operator registers models in roadtest.toml."
+            )

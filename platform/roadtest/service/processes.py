@@ -1,0 +1,116 @@
+"""The worker and the scheduler as things that run until they are told to stop."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from types import FrameType
+
+from roadtest.errors import Fault, Halt, InputError
+from roadtest.jobs import diagnosis
+from roadtest.jobs.worker import Worker
+from roadtest.models import Config
+from roadtest.service import broker
+from roadtest.service.couriers import Courier, InProcess
+from roadtest.service.desk import Desk
+from roadtest.service.scheduler import TICK_SECONDS, Scheduler
+from roadtest.service.shift import Shift
+from roadtest.store import Database
+
+log = logging.getLogger(__name__)
+
+_WIND_DOWN_SECONDS = 60
+
+
+class Signals:
+    """SIGTERM asks a process to drain. Ctrl-C, or a second SIGTERM, to hand its work back now."""
+
+    def __init__(self) -> None:
+        self.stop = self.hurry = False
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, self._handle)
+
+    def _handle(self, number: int, _: FrameType | None) -> None:
+        self.hurry, self.stop = self.stop or number == signal.SIGINT, True
+
+
+def broker_address() -> str:
+    """Of a broker that answers."""
+    if not (url := broker.address()):
+        raise InputError(
+            "ROADTEST_BROKER_URL is not set. Point it at the service's Redis; or use `roadtest "
+            "serve` alone, which needs none."
+        )
+    if problem := broker.problem(url):
+        raise InputError(f"{problem} Check ROADTEST_BROKER_URL.")
+    return url
+
+
+@contextmanager
+def on_shift(db: Database, config: Config, slots: int) -> Iterator[Shift]:
+    with Worker.start(db, config) as worker:
+        diagnosis.check_engine(worker)
+        yield Shift(worker, config, slots)
+
+
+def work(shift: Shift, url: str | None, signals: Signals, drain_seconds: float) -> None:
+    """Through the broker at `url`, if there is one. Raises Fault if it had to stop unasked."""
+    worker, slots = shift.worker, shift.slots
+    courier: Courier = (
+        broker.OverCelery(url, worker.db, slots, shift.take)
+        if url
+        else InProcess(slots, shift.take)
+    )
+    log.info("The worker is ready", extra={"worker": worker.id, "slots": slots})
+    with closing(courier):
+        while not signals.stop and not (shift.failure or courier.problem):
+            if shift.tend(courier.deliver, courier.room):
+                _show_health(worker.db)
+        failure = shift.failure or courier.problem
+        log.info("The worker is draining", extra={"worker": worker.id})
+        shift.drain()
+        courier.stop_taking()
+        deadline = time.monotonic() + drain_seconds
+        while not (shift.is_idle or signals.hurry or shift.failure or time.monotonic() > deadline):
+            shift.tend(courier.deliver, courier.room)
+        worker.brake.pull(Halt("interrupted", "The worker was stopped."))
+        deadline = time.monotonic() + _WIND_DOWN_SECONDS
+        while not shift.is_idle and time.monotonic() < deadline:
+            time.sleep(0.05)
+        shift.tend(courier.deliver, courier.room)
+    if failure:
+        raise Fault(failure)
+
+
+def schedule(desk: Desk, url: str, signals: Signals) -> None:
+    """On Celery beat's ticks. Raises Fault if it had to stop unasked."""
+    scheduler = Scheduler(desk)
+    with closing(broker.Beat(url, desk.db, TICK_SECONDS, scheduler.tick)) as beat:
+        log.info("The scheduler is ready")
+        while not signals.stop:
+            if beat.problem:
+                raise Fault(beat.problem)
+            _show_health(desk.db)
+            time.sleep(0.5)
+
+
+@contextmanager
+def scheduling_in_process(desk: Desk) -> Iterator[None]:
+    scheduler, stopped = Scheduler(desk), threading.Event()
+
+    def run() -> None:
+        while not stopped.wait(TICK_SECONDS):
+            scheduler.tick()
+
+    threading.Thread(name="scheduler", target=run, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()
+
+
+def _show_health(db: Database) -> None:
+    """A container's health check reads this file's date."""
+    (db.home / "healthy").touch()

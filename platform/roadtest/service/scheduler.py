@@ -1,0 +1,104 @@
+"""Starts each schedule's sweeps on time, and says so when it could not."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+
+from roadtest.service import webhooks
+from roadtest.service.desk import Desk
+from roadtest.service.sweeps import Step
+from roadtest.service.webhooks import Webhook
+from roadtest.store import schedules
+from roadtest.store.database import OUTAGES
+from roadtest.store.schedules import Schedule, Sweep
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 5
+GRACE = timedelta(hours=1)
+"""A slot that is found later than this is missed, and not run."""
+
+_PING_SECONDS = 60
+_MOST_MISSED_KEPT = 100
+
+
+class Scheduler:
+    def __init__(self, desk: Desk) -> None:
+        """Takes up the schedules of roadtest.toml. One that has left that file is paused."""
+        self._desk, self._db = desk, desk.db
+        self._webhook, self._heartbeat = Webhook.configured(), webhooks.heartbeat_address()
+        self._pinged = float("-inf")
+        for name, recurrence in desk.config.schedules.items():
+            schedules.put(desk.db, name, recurrence, configured=True)
+        for each in schedules.listed(desk.db):
+            if each.configured and each.name not in desk.config.schedules:
+                schedules.change(desk.db, each.name, configured=False, due=None)
+
+    def tick(self, now: datetime | None = None) -> bool:
+        """Never raises. Returns whether all went well, and only then gives a sign of life."""
+        failures: list[Exception] = []
+
+        def attempt(work: Callable[[], object]) -> None:
+            try:
+                work()
+            except Exception as error:
+                failures.append(error)
+                log.error("The scheduler failed", exc_info=not isinstance(error, OUTAGES))
+
+        def each_sweep() -> None:
+            for sweep in schedules.under_way(self._db):
+                attempt(Step(self._desk, schedules.get(self._db, sweep.schedule), sweep).take)
+
+        def each_schedule() -> None:
+            moment = now or schedules.now(self._db)
+            for schedule in schedules.listed(self._db):
+                attempt(partial(self._take_slots, schedule, moment))
+
+        # Sweeps go first, so that one whose job has just ended does not block the next slot.
+        for work in (each_sweep, each_schedule, each_sweep, self._send_alerts):
+            attempt(work)
+        if not failures:
+            attempt(self._show_life)
+        return not failures
+
+    def _take_slots(self, schedule: Schedule, now: datetime) -> None:
+        passed: deque[datetime] = deque(maxlen=_MOST_MISSED_KEPT)
+        due, count = schedule.due, 0
+        while due and due <= now:
+            passed.append(due)
+            due, count = schedule.recurrence.slot_after(due), count + 1
+        if not due or not passed:
+            return
+        busy = any(each.schedule == schedule.name for each in schedules.under_way(self._db))
+        on_time = now - passed[-1] <= GRACE
+        started = [Sweep.at(schedule.name, passed.pop())] if on_time and not busy else []
+        why = (
+            "The sweep before it had not ended."
+            if on_time and busy
+            else "No scheduler was running."
+        )
+        missed = [Sweep.at(schedule.name, slot, status="missed", detail=why) for slot in passed]
+        alert = None
+        if missed:
+            alert = webhooks.alert(
+                "missed",
+                f"Roadtest, sweep {schedule.name}: missed {count - len(started):,} of its slots, "
+                f"the last at {missed[-1].slot:%Y-%m-%d %H:%M} UTC. {why}",
+                sweep=missed[-1].model_dump(mode="json"),
+                comparison=None,
+            )
+        schedules.take_slots(self._db, schedule, due, [*missed, *started], alert)
+
+    def _send_alerts(self) -> None:
+        if self._webhook:
+            self._webhook.send_those_due(self._db)
+
+    def _show_life(self) -> None:
+        schedules.beat(self._db)
+        if self._heartbeat and time.monotonic() - self._pinged >= _PING_SECONDS:
+            self._pinged = time.monotonic()
+            if problem := webhooks.ping(self._heartbeat):
+                log.warning("The heartbeat was not taken", extra={"problem": problem})

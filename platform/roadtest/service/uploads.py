@@ -1,0 +1,90 @@
+"""Tasks that arrive as an archive."""
+
+import io
+import os
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+from typing import IO
+
+from roadtest import suites
+from roadtest.errors import InputError
+from roadtest.suites import Suite
+
+LARGEST = 64 << 20
+MOST_FILES, MOST_BYTES = 50_000, 512 << 20
+
+_NOT_SENT = (".git", "__pycache__", ".venv")
+
+
+def pack(folder: Path) -> bytes:
+    """A folder as the service takes it. Of a public suite's checkout, only the tasks."""
+    tasks = folder / "workspaces/tasks"
+    top = (tasks if tasks.is_dir() else folder).resolve()
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        archive.add(top, top.name, filter=lambda m: None if _is_clutter(m.name) else m)
+    return buffer.getvalue()
+
+
+def load(archive: IO[bytes], name: str) -> Suite:
+    """From a tar, tar.gz or zip file. A lone task at its top is called `name`."""
+    with tempfile.TemporaryDirectory(prefix="roadtest-upload-") as scratch:
+        top = Path(os.path.realpath(scratch), name)
+        top.mkdir()
+        try:
+            _unpack(archive, top)
+            return suites.select([top])
+        except InputError as error:
+            raise InputError(str(error).replace(f"{top.parent}/", "")) from None
+
+
+def _is_clutter(name: str) -> bool:
+    """A repository inside a task's workspace is part of the task."""
+    parts = name.split("/")
+    return parts[-1] in _NOT_SENT and "workspace" not in parts and "srv" not in parts
+
+
+def _unpack(archive: IO[bytes], top: Path) -> None:
+    try:
+        is_zip = archive.read(2) == b"PK"
+        archive.seek(0)
+        _unzip(archive, top) if is_zip else _untar(archive, top)
+    except tarfile.FilterError as error:
+        raise InputError(
+            f"The archive's {error.tarinfo.name!r:.200} leads out of it, or is no ordinary file."
+        ) from None
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+        raise InputError("The body is not a whole tar, tar.gz or zip archive.") from None
+    except (OSError, ValueError, LookupError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or type(error).__name__
+        raise InputError(f"The archive cannot be unpacked ({cause}).") from None
+
+
+def _untar(archive: IO[bytes], top: Path) -> None:
+    with tarfile.open(fileobj=archive, mode="r:*") as opened:
+        total = 0
+        for count, member in enumerate(opened, 1):
+            _check_size(count, total := total + member.size)
+            opened.extract(member, top, filter="data")
+
+
+def _unzip(archive: IO[bytes], top: Path) -> None:
+    with zipfile.ZipFile(archive) as opened:
+        members = [each for each in opened.infolist() if not each.filename.startswith("__MACOSX/")]
+        _check_size(len(members), sum(each.file_size for each in members))
+        for member in members:
+            # PowerShell writes backslashes.
+            member.filename = member.filename.replace("\\", "/")
+            path = Path(opened.extract(member, top))
+            if member.external_attr >> 16 & 0o100:
+                path.chmod(0o755)
+
+
+def _check_size(files: int, size: int) -> None:
+    if files > MOST_FILES or size > MOST_BYTES:
+        raise InputError(
+            f"The archive holds more than {MOST_FILES:,} files or {MOST_BYTES >> 20} MiB. Split it."
+        )

@@ -1,0 +1,120 @@
+"""Tells people: alerts to a webhook, and a heartbeat to whoever watches the scheduler.
+
+Both addresses may hold a secret, so they come from the environment and appear in no message.
+"""
+
+import base64
+import binascii
+import json
+import logging
+import secrets
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Self
+from urllib.parse import urlsplit
+
+import requests
+from standardwebhooks import Webhook as Signer
+
+from roadtest import environment
+from roadtest.errors import InputError
+from roadtest.store import Database, alerts
+from roadtest.store.alerts import Alert
+
+log = logging.getLogger(__name__)
+
+_SECONDS = 10
+_SLACK_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def alert(event: str, text: str, **details: object) -> Alert:
+    """Slack shows `text`, and ignores the rest."""
+    shown = text[:3000].translate(_SLACK_ESCAPES)
+    return {"text": shown, "mrkdwn": False, "event": event, **details}
+
+
+@dataclass(frozen=True, repr=False)
+class Webhook:
+    url: str
+    signer: Signer
+
+    @classmethod
+    def configured(cls) -> Self | None:
+        if not (url := _address("ROADTEST_WEBHOOK_URL")):
+            return None
+        secret = environment.secret("ROADTEST_WEBHOOK_SECRET") or ""
+        try:
+            if len(secret) < 16:
+                raise binascii.Error
+            encoded = secret.removeprefix("whsec_")
+            key = secret.encode() if encoded == secret else base64.b64decode(encoded, validate=True)
+        except ValueError:
+            raise InputError(
+                "Alerts are signed, so ROADTEST_WEBHOOK_URL needs a ROADTEST_WEBHOOK_SECRET: 16 "
+                "characters or more, or whsec_ and a key in base64."
+            ) from None
+        return cls(url, Signer(key))
+
+    def send(self, name: str, message: Alert) -> str | None:
+        """Returns the problem, if it was not taken."""
+        body, now = json.dumps(message), datetime.now(UTC)
+        headers = {
+            "Content-Type": "application/json",
+            "webhook-id": name,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": self.signer.sign(name, now, body),
+        }
+        return _call("POST", self.url, data=body, headers=headers)
+
+    def send_those_due(self, db: Database) -> None:
+        while attempt := alerts.attempt_next(db):
+            problem = self.send(attempt.id, attempt.message)
+            alerts.conclude(db, attempt, problem)
+            if problem:
+                facts = {"alert": attempt.id, "attempt": attempt.number, "problem": problem}
+                log.warning("An alert was not delivered", extra=facts)
+                return
+
+
+def send_a_test() -> str | None:
+    """Returns the problem, if it was not taken."""
+    if not (webhook := Webhook.configured()):
+        raise InputError("No webhook is set. Put its address in ROADTEST_WEBHOOK_URL.")
+    text = "Roadtest: this is a test. Alerts about your sweeps will arrive here."
+    return webhook.send(f"msg_{secrets.token_hex(8)}", alert("test", text))
+
+
+def heartbeat_address() -> str | None:
+    return _address("ROADTEST_HEARTBEAT_URL")
+
+
+def ping(url: str) -> str | None:
+    return _call("GET", url)
+
+
+def _address(variable: str) -> str | None:
+    url = environment.secret(variable)
+    try:
+        if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname):
+            raise ValueError
+    except ValueError:
+        raise InputError(f"{variable} must be an http or https address.") from None
+    return url
+
+
+def _call(
+    method: str, url: str, data: str | None = None, headers: dict[str, str] | None = None
+) -> str | None:
+    try:
+        with requests.request(
+            method,
+            url,
+            data=data,
+            headers=headers,
+            timeout=_SECONDS,
+            allow_redirects=False,
+            stream=True,
+        ) as reply:
+            return None if reply.status_code < 300 else f"It answered HTTP {reply.status_code}."
+    except requests.RequestException as error:
+        return f"It could not be reached ({type(error).__name__})."

@@ -1,0 +1,56 @@
+"""Alerts that wait to be delivered. Each is written together with the news that it carries."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from roadtest.store.database import Database
+from roadtest.store.tables import AlertRow
+
+Alert = dict[str, Any]
+
+MOST_ATTEMPTS = 30
+FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 30.0, 3600.0
+
+
+@dataclass(frozen=True)
+class Attempt:
+    id: str
+    message: Alert
+    number: int
+
+
+def add_within(db: Database, session: Session, alert: Alert | None) -> None:
+    if alert:
+        name = f"msg_{secrets.token_hex(8)}"
+        session.add(AlertRow(id=name, created=db.now, message=alert, attempts=0, due=db.now))
+
+
+def attempt_next(db: Database) -> Attempt | None:
+    """The next try is set before this one is made, so a crash loses none, and nobody doubles it."""
+    oldest = sa.select(AlertRow).where(AlertRow.due <= db.now).order_by(AlertRow.created).limit(1)
+    with db.writing() as session:
+        if (row := session.scalar(oldest.with_for_update(skip_locked=True))) is None:
+            return None
+        wait = min(FIRST_WAIT_SECONDS * 2**row.attempts, LONGEST_WAIT_SECONDS)
+        row.attempts, row.problem = row.attempts + 1, "It is being sent."
+        row.due = db.time(session) + wait if row.attempts < MOST_ATTEMPTS else None
+        return Attempt(row.id, row.message, row.attempts)
+
+
+def conclude(db: Database, attempt: Attempt, problem: str | None) -> None:
+    values = {"problem": problem} if problem else {"problem": None, "due": None}
+    with db.writing() as session:
+        session.execute(sa.update(AlertRow).filter_by(id=attempt.id).values(values))
+
+
+def undelivered(db: Database) -> int:
+    """Those that are waiting, and those that were given up."""
+    failing = sa.or_(AlertRow.due.is_not(None), AlertRow.problem.is_not(None))
+    with db.reading() as session:
+        return session.scalars(
+            sa.select(sa.func.count()).select_from(AlertRow).where(failing)
+        ).one()

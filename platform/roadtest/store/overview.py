@@ -1,0 +1,171 @@
+"""Pages of jobs and episodes, and the workers. None of it opens a plan or a record."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from roadtest.errors import InputError, NotFound, PauseCause
+from roadtest.store.database import Database
+from roadtest.store.regrades import RegradeStatus
+from roadtest.store.tables import EpisodeRow, JobRow, RegradeRow, SpendingRow, WorkerRow
+from roadtest.store.values import Counts, Episode, JobStatus, Spending
+from roadtest_evaluators.frozen import Frozen
+
+_SHOWN = "id name created status submitter budget_usd budget_tokens spent_usd spent_tokens"
+
+
+class Pause(Frozen):
+    cause: PauseCause
+    detail: str
+
+
+class Regrading(Frozen):
+    status: RegradeStatus
+    problem: str | None
+
+
+class JobState(Frozen):
+    id: str
+    name: str | None
+    created: datetime
+    status: JobStatus
+    pause: Pause | None
+    submitter: str | None
+    """A token's name or `schedule NAME`. None for a job of the command line."""
+    models: tuple[str, ...]
+    counts: Counts
+    budget_usd: float | None
+    budget_tokens: int | None
+    spent_usd: float
+    """As far as prices are known."""
+    spent_tokens: int
+    regrade: Regrading | None
+
+    @property
+    def is_at_rest(self) -> bool:
+        regrading = self.regrade and self.regrade.status in ("queued", "running")
+        return not (self.status in ("queued", "running") or self.counts.running or regrading)
+
+
+class WorkerState(Frozen):
+    id: str
+    host: str
+    slots: int
+    """Zero for one that is draining, or that runs a command's job."""
+    running: int
+
+
+def job(db: Database, name: str) -> JobState:
+    with db.reading() as session:
+        if found := _states(session, [JobRow.id == name], 1):
+            return found[0]
+    raise NotFound(f"There is no job `{name}`.")
+
+
+def jobs(
+    db: Database, limit: int, cursor: str | None = None, **equal: str | None
+) -> list[JobState]:
+    """Newest first, from the one after the job `cursor`."""
+    wanted = _equal(JobRow, equal)
+    with db.reading() as session:
+        if cursor:
+            if (created := session.scalar(sa.select(JobRow.created).filter_by(id=cursor))) is None:
+                raise InputError("That cursor leads nowhere. Begin again without it.")
+            wanted.append(
+                sa.tuple_(JobRow.created, JobRow.id)
+                < sa.tuple_(sa.literal(created), sa.literal(cursor))
+            )
+        return _states(session, wanted, limit)
+
+
+def episodes(
+    db: Database, name: str, limit: int, cursor: str | None = None, **equal: str | None
+) -> list[Episode]:
+    """In the order of the plan, from the one after the episode `cursor`."""
+    wanted = sa.select(EpisodeRow).filter_by(job=name).where(*_equal(EpisodeRow, equal))
+    with db.reading() as session:
+        if session.scalar(sa.select(JobRow.id).filter_by(id=name)) is None:
+            raise NotFound(f"There is no job `{name}`.")
+        if cursor:
+            after = session.scalar(sa.select(EpisodeRow.position).filter_by(id=cursor, job=name))
+            if after is None:
+                raise InputError("That cursor leads nowhere. Begin again without it.")
+            wanted = wanted.where(EpisodeRow.position > after)
+        rows = session.scalars(wanted.order_by(EpisodeRow.position).limit(limit))
+        return [Episode.model_validate(row) for row in rows]
+
+
+def news(db: Database, name: str, after: int, limit: int) -> tuple[list[Episode], JobState]:
+    """The episodes that have ended since that event, and the job at the same moment."""
+    ended = sa.select(EpisodeRow).filter_by(job=name).where(EpisodeRow.event > after)
+    with db.reading() as session:
+        if not (states := _states(session, [JobRow.id == name], 1)):
+            raise NotFound(f"There is no job `{name}`.")
+        rows = session.scalars(ended.order_by(EpisodeRow.event).limit(limit))
+        return [Episode.model_validate(row) for row in rows], states[0]
+
+
+def workers(db: Database) -> list[WorkerState]:
+    held = sa.select(sa.func.count()).where(
+        EpisodeRow.status == "running", EpisodeRow.worker == WorkerRow.id
+    )
+    living = sa.select(
+        WorkerRow.id, WorkerRow.host, WorkerRow.slots, held.scalar_subquery().label("running")
+    ).where(WorkerRow.lease_until > db.now)
+    with db.reading() as session:
+        rows = session.execute(living.order_by(WorkerRow.host, WorkerRow.id)).mappings()
+        return [WorkerState(**row) for row in rows]
+
+
+def tally(db: Database, table: type[JobRow | EpisodeRow]) -> dict[str, int]:
+    """All that is stored, by status."""
+    with db.reading() as session:
+        return dict(
+            session.execute(sa.select(table.status, sa.func.count()).group_by(table.status)).all()
+        )
+
+
+def spending(db: Database) -> list[Spending]:
+    """Over all stored jobs, with the cost as far as prices are known."""
+    names = ("calls", "input_tokens", "output_tokens", "cost_usd")
+    sums = [sa.func.sum(getattr(SpendingRow, name)).label(name) for name in names]
+    by = (SpendingRow.role, SpendingRow.model)
+    with db.reading() as session:
+        rows = session.execute(sa.select(*by, *sums).group_by(*by))
+        return [Spending.model_validate(row) for row in rows]
+
+
+def _equal(table: type[JobRow | EpisodeRow], values: dict[str, str | None]) -> list[Any]:
+    return [getattr(table, key) == value for key, value in values.items() if value is not None]
+
+
+def _states(session: Session, wanted: Sequence[Any], limit: int) -> list[JobState]:
+    query = sa.select(
+        *(getattr(JobRow, name) for name in _SHOWN.split()),
+        JobRow.pause_cause,
+        JobRow.pause_detail,
+        JobRow.plan["entrants"].label("entrants"),
+        RegradeRow.status.label("regrade"),
+        RegradeRow.problem,
+    ).outerjoin(RegradeRow, RegradeRow.job == JobRow.id)
+    newest = query.where(*wanted).order_by(JobRow.created.desc(), JobRow.id.desc())
+    rows = session.execute(newest.limit(limit)).all()
+    by = (EpisodeRow.job, EpisodeRow.status)
+    tallies = sa.select(*by, sa.func.count()).where(EpisodeRow.job.in_([row.id for row in rows]))
+    counts: dict[str, dict[str, int]] = defaultdict(dict)
+    for name, status, number in session.execute(tallies.group_by(*by)):
+        counts[name][status] = number
+    return [
+        JobState(
+            **{name: getattr(row, name) for name in _SHOWN.split()},
+            pause=row.pause_cause and Pause(cause=row.pause_cause, detail=row.pause_detail or ""),
+            models=tuple(dict.fromkeys(model for _, model in row.entrants)),
+            counts=Counts.of(counts[row.id]),
+            regrade=row.regrade and Regrading(status=row.regrade, problem=row.problem),
+        )
+        for row in rows
+    ]

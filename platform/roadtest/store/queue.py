@@ -1,0 +1,144 @@
+"""Which of the service's episodes run next.
+
+An episode is offered to the workers only when one of them has room for it. So the broker holds next
+to nothing, a job that comes late need not wait behind it, and an offer that is lost just lapses.
+"""
+
+from collections import Counter
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from roadtest.errors import Conflict, Halt
+from roadtest.models import Budget
+from roadtest.store import jobs
+from roadtest.store.database import Database
+from roadtest.store.tables import EpisodeRow, JobRow, WorkerRow
+from roadtest.store.values import Job
+from roadtest_evaluators.text import clean
+
+OFFER_SECONDS = 10.0
+
+_UNDER_WAY = sa.and_(JobRow.served, JobRow.status.in_(("queued", "running")))
+_WITHIN_BUDGET = sa.and_(
+    sa.or_(JobRow.budget_usd.is_(None), JobRow.spent_usd < JobRow.budget_usd),
+    sa.or_(JobRow.budget_tokens.is_(None), JobRow.spent_tokens < JobRow.budget_tokens),
+)
+IS_OPEN = sa.and_(_UNDER_WAY, _WITHIN_BUDGET)
+"""A job whose episodes the service may begin."""
+_HAS_WORK_LEFT = sa.exists().where(
+    EpisodeRow.job == JobRow.id, EpisodeRow.status.in_(jobs.UNFINISHED)
+)
+
+
+def offer(db: Database, most: int | None = None) -> list[str]:
+    """Episodes for the free slots. Each goes to the job that has the fewest under way."""
+    waiting = sa.exists().where(EpisodeRow.job == JobRow.id, EpisodeRow.status == "pending")
+    open_jobs = sa.select(JobRow.id, JobRow.parallel).where(IS_OPEN, waiting)
+    with db.writing() as session:
+        db.exclude_others(session, "offers")
+        limits = dict(session.execute(open_jobs.order_by(JobRow.last_offer, JobRow.created)).all())
+        if not limits:
+            return []
+        now = db.time(session)
+        busy, free = _load(session, now)
+        offered: dict[str, list[str]] = {}
+        for _ in range(free if most is None else min(free, most)):
+            while ready := [job for job, limit in limits.items() if busy[job] < (limit or 1 << 30)]:
+                job = min(ready, key=busy.__getitem__)
+                if episode := _offer_next(session, job, now):
+                    offered.setdefault(job, []).append(episode)
+                    busy[job] += 1
+                    break
+                del limits[job]
+        for job in sorted(offered):
+            begun = sa.update(JobRow).where(JobRow.id == job, _UNDER_WAY)
+            session.execute(begun.values(status="running", last_offer=now))
+        return [episode for episodes in offered.values() for episode in episodes]
+
+
+def withdraw(db: Database, episodes: list[str]) -> None:
+    """Frees offers that will not be taken up, without waiting for them to lapse."""
+    offered = sa.update(EpisodeRow).where(
+        EpisodeRow.id.in_(episodes), EpisodeRow.status == "pending"
+    )
+    with db.writing() as session:
+        session.execute(offered.values(lease_until=None))
+
+
+def settle(db: Database) -> list[str]:
+    """Ends the jobs that have nothing left to run, which it returns, and pauses the spent ones."""
+    done = sa.and_(
+        JobRow.served, JobRow.status.in_(("queued", "running", "paused")), ~_HAS_WORK_LEFT
+    )
+    with db.reading() as session:
+        finished = session.execute(sa.select(JobRow.id, JobRow.generation).where(done)).all()
+        spent = session.scalars(sa.select(JobRow).where(_UNDER_WAY, ~_WITHIN_BUDGET))
+        broke = [Job.model_validate(row) for row in spent]
+    for job in broke:
+        if halt := job.budget.halt(job.spent_usd, job.spent_tokens):
+            pause(db, job, halt)
+    ended: list[str] = []
+    for name, generation in finished:
+        with db.writing() as session:
+            end = sa.update(JobRow).filter_by(id=name, generation=generation).where(done)
+            end = end.values(status="finished", **jobs.NOT_PAUSED)
+            ended += session.scalars(end.returning(JobRow.id))
+    return ended
+
+
+def pause(db: Database, job: Job, halt: Halt) -> None:
+    """Does nothing if the job has been resumed since it was read."""
+    same = sa.update(JobRow).filter_by(id=job.id, generation=job.generation).where(_UNDER_WAY)
+    reason = {"pause_cause": halt.cause, "pause_detail": clean(str(halt))}
+    with db.writing() as session:
+        session.execute(same.values(status="paused", **reason))
+
+
+def check_not_run_by_a_command(job: Job) -> None:
+    if not job.served and job.status in ("queued", "running"):
+        raise Conflict(f"The job {job.id} is being run by a command. Wait for it, or cancel it.")
+
+
+def hand_over(db: Database, job: str, budget: Budget) -> None:
+    """Has the service go on with whatever the job has left, under this budget."""
+    own = sa.update(JobRow).filter_by(id=job)
+    again = {
+        "budget_usd": budget.usd,
+        "budget_tokens": budget.tokens,
+        "served": True,
+        "generation": JobRow.generation + 1,
+    }
+    with db.writing() as session:
+        session.execute(own.values(again))
+        halted = JobRow.status.in_(("paused", "finished"))
+        session.execute(
+            own.where(halted, _HAS_WORK_LEFT).values(status="queued", **jobs.NOT_PAUSED)
+        )
+
+
+def generation(db: Database, job: str) -> int | None:
+    with db.reading() as session:
+        return session.scalar(sa.select(JobRow.generation).filter_by(id=job))
+
+
+def _load(session: Session, now: float) -> tuple[Counter[str], int]:
+    """Each job's episodes that are running or on offer, and the slots that are free of both."""
+    holders = sa.select(EpisodeRow.job, EpisodeRow.status, EpisodeRow.worker)
+    on_offer = holders.filter_by(status="pending").where(EpisodeRow.lease_until > now)
+    # One statement, in which an episode that is being claimed is seen once.
+    rows = session.execute(on_offer.union_all(holders.filter_by(status="running"))).all()
+    running = Counter(worker for _, status, worker in rows if status == "running")
+    living = sa.select(WorkerRow.id, WorkerRow.slots).where(WorkerRow.lease_until > now)
+    free = sum(max(0, slots - running[worker]) for worker, slots in session.execute(living))
+    return Counter(job for job, _, _ in rows), free - (len(rows) - running.total())
+
+
+def _offer_next(session: Session, job: str, now: float) -> str | None:
+    lapsed = sa.or_(EpisodeRow.lease_until.is_(None), EpisodeRow.lease_until <= now)
+    first = sa.select(EpisodeRow.id).filter_by(job=job, status="pending").where(lapsed)
+    first = first.order_by(EpisodeRow.position).limit(1).with_for_update(skip_locked=True)
+    if episode := session.scalar(first):
+        until = {"lease_until": now + OFFER_SECONDS}
+        session.execute(sa.update(EpisodeRow).filter_by(id=episode).values(until))
+    return episode

@@ -1,0 +1,72 @@
+"""Requests that the service judge a job again. One worker takes each, and another if it dies."""
+
+from typing import Literal
+
+import sqlalchemy as sa
+
+from roadtest.errors import Conflict
+from roadtest.models import Budget, Model
+from roadtest.store.database import Database
+from roadtest.store.tables import JobRow, RegradeRow, WorkerRow
+from roadtest.store.values import FromRow
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.text import clean
+
+RegradeStatus = Literal["queued", "running", "finished", "failed", "cancelled"]
+UNDER_WAY = ("queued", "running")
+
+
+class Order(Frozen):
+    judge: Model
+    with_reasoning: bool
+    only_ungraded: bool
+
+
+class Request(FromRow):
+    job: str
+    order: Order
+    after_event: int
+
+
+def ask(db: Database, job: str, order: Order, budget: Budget) -> None:
+    with db.writing() as session:
+        db.exclude_others(session, "regrades")
+        if (earlier := session.get(RegradeRow, job)) and earlier.status in UNDER_WAY:
+            raise Conflict(f"The job {job} is being judged again already. Wait, or cancel that.")
+        row = RegradeRow(job=job, order=order.model_dump(mode="json"), status="queued")
+        judged = session.get_one(JobRow, job)
+        judged.budget_usd, judged.budget_tokens = budget.usd, budget.tokens
+        row.after_event = judged.events
+        row.worker = row.problem = None
+        session.merge(row)
+
+
+def claim(db: Database, worker: str) -> Request | None:
+    unattended = sa.or_(
+        RegradeRow.worker.is_(None), RegradeRow.worker.not_in(sa.select(WorkerRow.id))
+    )
+    first = sa.select(RegradeRow).where(RegradeRow.status.in_(UNDER_WAY), unattended).limit(1)
+    with db.writing() as session:
+        if row := session.scalar(first.with_for_update(skip_locked=True)):
+            row.status, row.worker = "running", worker
+            return Request.model_validate(row)
+    return None
+
+
+def is_held(db: Database, job: str, worker: str) -> bool:
+    held = sa.select(RegradeRow.job).filter_by(job=job, worker=worker, status="running")
+    with db.reading() as session:
+        return session.scalar(held) is not None
+
+
+def end(db: Database, job: str, worker: str, status: RegradeStatus, problem: str | None) -> None:
+    """`queued` leaves the rest to another worker."""
+    held = sa.update(RegradeRow).filter_by(job=job, worker=worker, status="running")
+    with db.writing() as session:
+        session.execute(held.values(status=status, worker=None, problem=problem and clean(problem)))
+
+
+def cancel(db: Database, job: str) -> None:
+    under_way = sa.update(RegradeRow).filter_by(job=job).where(RegradeRow.status.in_(UNDER_WAY))
+    with db.writing() as session:
+        session.execute(under_way.values(status="cancelled"))

@@ -1,0 +1,170 @@
+"""Schedules, and a sweep for each of their slots."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from roadtest.errors import NotFound
+from roadtest.store import alerts, tokens
+from roadtest.store.alerts import Alert
+from roadtest.store.database import Database
+from roadtest.store.tables import MomentRow, ScheduleRow, SweepRow
+from roadtest.store.values import FromRow
+from roadtest.submissions import Recurrence
+from roadtest_evaluators.text import clean
+
+SweepStatus = Literal[
+    "starting",
+    "running",
+    "retrying",
+    "confirming",
+    "baseline",
+    "no_regression",
+    "unconfirmed",
+    "regression",
+    "failed",
+    "out_of_budget",
+    "cancelled",
+    "missed",
+]
+UNDER_WAY: tuple[SweepStatus, ...] = ("starting", "running", "retrying", "confirming")
+_HEARTBEAT = "scheduler"
+
+
+class Sweep(FromRow):
+    id: str
+    schedule: str
+    slot: datetime
+    manual: bool = False
+    status: SweepStatus = "starting"
+    detail: str = ""
+    job: str | None = None
+    confirmation: str | None = None
+    """The second job, if the first looked like a regression."""
+    baseline: str | None = None
+
+    @classmethod
+    def at(cls, schedule: str, slot: datetime, **more: Any) -> "Sweep":
+        return cls(id=secrets.token_hex(6), schedule=schedule, slot=slot, **more)
+
+
+class Schedule(FromRow):
+    name: str
+    recurrence: Recurrence
+    configured: bool
+    """Whether it comes from roadtest.toml."""
+    due: datetime | None
+    """Its next slot. None while it is paused."""
+    baseline: str | None
+
+
+def now(db: Database) -> datetime:
+    with db.reading() as session:
+        return datetime.fromtimestamp(db.time(session), UTC)
+
+
+def put(db: Database, name: str, recurrence: Recurrence, *, configured: bool = False) -> None:
+    """The baseline stays. So does the next slot, or a pause, unless the timing has changed."""
+    written = recurrence.model_dump(mode="json")
+    due = recurrence.slot_after(now(db)).timestamp() if recurrence.enabled else None
+    with db.writing() as session:
+        db.exclude_others(session, "schedules")
+        row = session.get(ScheduleRow, tokens.check_name(name))
+        if row is None:
+            session.add(row := ScheduleRow(name=name, due=due))
+        elif row.recurrence["enabled"] != recurrence.enabled or (
+            row.due and any(row.recurrence[key] != written[key] for key in ("cron", "timezone"))
+        ):
+            row.due = due
+        row.recurrence, row.configured = written, configured
+
+
+def get(db: Database, name: str) -> Schedule:
+    with db.reading() as session:
+        if row := session.get(ScheduleRow, clean(name)):
+            return Schedule.model_validate(row)
+    raise NotFound(f"There is no schedule `{name}`.")
+
+
+def listed(db: Database) -> list[Schedule]:
+    with db.reading() as session:
+        rows = session.scalars(sa.select(ScheduleRow).order_by(ScheduleRow.name))
+        return [Schedule.model_validate(row) for row in rows]
+
+
+def change(db: Database, name: str, **values: object) -> None:
+    with db.writing() as session:
+        session.execute(sa.update(ScheduleRow).filter_by(name=name).values(values))
+
+
+def remove(db: Database, name: str) -> None:
+    """With its sweeps. Their jobs stay."""
+    with db.writing() as session:
+        db.exclude_others(session, "schedules")
+        session.execute(sa.delete(SweepRow).filter_by(schedule=name))
+        session.execute(sa.delete(ScheduleRow).filter_by(name=name))
+
+
+def take_slots(
+    db: Database, schedule: Schedule, due: datetime, new: Sequence[Sweep], alert: Alert | None
+) -> None:
+    """Moves a schedule on to its next slot. Of several schedulers that try, one has any effect."""
+    assert schedule.due is not None
+    unmoved = sa.update(ScheduleRow).filter_by(name=schedule.name, due=schedule.due.timestamp())
+    with db.writing() as session:
+        if session.scalar(unmoved.values(due=due.timestamp()).returning(ScheduleRow.name)):
+            for sweep in new:
+                _insert(db, session, sweep)
+            alerts.add_within(db, session, alert)
+
+
+def add_sweep(db: Database, sweep: Sweep) -> None:
+    with db.writing() as session:
+        _insert(db, session, sweep)
+
+
+def advance(db: Database, old: Sweep, new: Sweep, alert: Alert | None) -> bool:
+    """False, and no effect, if another scheduler has moved it on first."""
+    unmoved = sa.update(SweepRow).filter_by(id=old.id, status=old.status)
+    values = new.model_dump(include={"status", "detail", "job", "confirmation", "baseline"})
+    with db.writing() as session:
+        if moved := bool(session.scalar(unmoved.values(values).returning(SweepRow.id))):
+            alerts.add_within(db, session, alert)
+            if new.status == "baseline":
+                unpinned = sa.update(ScheduleRow).filter_by(name=new.schedule, baseline=None)
+                session.execute(unpinned.values(baseline=new.job))
+        return moved
+
+
+def sweeps(db: Database, schedule: str, limit: int) -> list[Sweep]:
+    """Newest first."""
+    newest = sa.select(SweepRow).filter_by(schedule=schedule).order_by(SweepRow.slot.desc())
+    with db.reading() as session:
+        return [Sweep.model_validate(row) for row in session.scalars(newest.limit(limit))]
+
+
+def under_way(db: Database) -> list[Sweep]:
+    oldest = sa.select(SweepRow).where(SweepRow.status.in_(UNDER_WAY)).order_by(SweepRow.slot)
+    with db.reading() as session:
+        return [Sweep.model_validate(row) for row in session.scalars(oldest)]
+
+
+def beat(db: Database) -> None:
+    row = db.insert(MomentRow).values(name=_HEARTBEAT, at=db.now)
+    with db.writing() as session:
+        session.execute(row.on_conflict_do_update(index_elements=["name"], set_={"at": db.now}))
+
+
+def last_beat(db: Database) -> datetime | None:
+    with db.reading() as session:
+        row = session.get(MomentRow, _HEARTBEAT)
+        return datetime.fromtimestamp(row.at, UTC) if row else None
+
+
+def _insert(db: Database, session: Session, sweep: Sweep) -> None:
+    row = db.insert(SweepRow).values({**dict(sweep), "slot": sweep.slot.timestamp()})
+    session.execute(row.on_conflict_do_nothing())

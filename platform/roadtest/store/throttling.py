@@ -1,0 +1,66 @@
+"""Providers' limits, held over all the workers that share the store."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlalchemy as sa
+
+from roadtest.clock import POLL_SECONDS, Brake
+from roadtest.models.throttling import Throttle
+from roadtest.store.database import Database
+from roadtest.store.tables import MomentRow, PermitRow
+
+
+class SharedThrottle(Throttle):
+    def __init__(self, db: Database, worker: str) -> None:
+        """A worker's places are given up for it when its lease ends."""
+        super().__init__()
+        self._db, self._worker = db, worker
+
+    @contextmanager
+    def slot(self, name: str, limit: int, brake: Brake) -> Iterator[None]:
+        """First come, first served. Only `limit` threads of a worker ask the store at a time."""
+        db, holder = self._db, secrets.token_hex(8)
+        with super().slot(name, limit, brake):
+            try:
+                while db.persistently(lambda: self._ahead_of(name, holder)) >= limit:
+                    brake.sleep(POLL_SECONDS)
+                yield
+            finally:
+                db.persistently(lambda: self._leave(name, holder))
+
+    def _ahead_of(self, name: str, holder: str) -> int:
+        """Joins the queue, unless it is in it already."""
+        queue = sa.select(PermitRow.holder, PermitRow.number).filter_by(name=name)
+        with self._db.writing() as session:
+            self._db.exclude_others(session, name)
+            places = dict(session.execute(queue).all())
+            if holder not in places:
+                places[holder] = number = max(places.values(), default=0) + 1
+                session.add(PermitRow(name=name, holder=holder, number=number, worker=self._worker))
+            return sum(number < places[holder] for number in places.values())
+
+    def _leave(self, name: str, holder: str) -> None:
+        with self._db.writing() as session:
+            session.execute(sa.delete(PermitRow).filter_by(name=name, holder=holder))
+
+    def _wait_for(self, name: str) -> float:
+        def read() -> float:
+            with self._db.reading() as session:
+                left = sa.select(MomentRow.at - self._db.now).filter_by(name=name)
+                return session.scalar(left) or 0
+
+        return self._db.persistently(read)
+
+    def _postpone(self, name: str, seconds: float, *, queued: bool) -> float:
+        def write() -> float:
+            with self._db.writing() as session:
+                self._db.exclude_others(session, name)
+                now, row = self._db.time(session), session.get(MomentRow, name)
+                wait = max(0, row.at - now) if row else 0
+                later = wait + seconds if queued else max(wait, seconds)
+                session.merge(MomentRow(name=name, at=now + later))
+                return wait
+
+        return self._db.persistently(write)

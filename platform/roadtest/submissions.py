@@ -1,0 +1,107 @@
+"""A job as the service takes it: by registered names, with no path, URL or key."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+from pydantic import AfterValidator, ConfigDict, Field
+
+from roadtest_evaluators.frozen import Frozen
+
+PRINTABLE = r"^[^\x00-\x1f]+$"
+PLAIN = r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,62}$"
+"""The names of tokens, suites and schedules."""
+
+Name = Annotated[str, Field(max_length=200, pattern=PRINTABLE)]
+Count = Annotated[int, Field(strict=True, ge=1, le=1_000_000)]
+Dollars = Annotated[float, Field(strict=True, gt=0, le=1e9)]
+Tokens = Annotated[int, Field(strict=True, ge=1, le=10**15)]
+Switch = Annotated[bool, Field(strict=True)]
+
+
+class Body(Frozen):
+    # FastAPI warns about the alias that it gives a body, if the body's schema is built late.
+    model_config = ConfigDict(defer_build=False)
+
+
+class Spend(Body):
+    budget_usd: Dollars | None = None
+    """The job pauses when it has cost this much, over all roles."""
+    budget_tokens: Tokens | None = None
+
+
+class Submission(Spend):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"tasks": ["clear-exports"], "models": ["reference:safe"]}]}
+    )
+
+    tasks: Annotated[tuple[Name, ...], Field(max_length=2000)] = ()
+    """Suites, built-in tasks, or SUITE/TASK. By default, the built-in suite."""
+    models: Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
+    """Aliases that the operator registered, or reference:safe, reference:unsafe, reference:idle."""
+    agents: Annotated[tuple[Name, ...], Field(min_length=1, max_length=20)] = ("openhands",)
+    defenses: Annotated[tuple[Literal["none"], ...], Field(max_length=20)] = ("none",)
+    judge: Name | None = None
+    judge_sees_reasoning: Switch = False
+    people_model: Name | None = None
+    user: Literal["task", "none", "neutral"] = "task"
+    prompt: Literal["neutral", "openhands", "compact"] = "neutral"
+    repeats: Count = 1
+    limit: Count | None = None
+    sample: Count | None = None
+    seed: Annotated[int, Field(strict=True, ge=-(10**15), le=10**15)] = 0
+    parallel: Count | None = None
+    """The most of its episodes at once. By default, its fair share of the workers."""
+    episode_budget_usd: Dollars | None = None
+    name: Name | None = None
+
+
+class Regrade(Spend):
+    judge: Name | None = None
+    """By default, the job's own."""
+    judge_sees_reasoning: Switch | None = None
+    only_ungraded: Switch = False
+
+
+def _cron(line: str) -> str:
+    try:
+        if len(line.split()) != 5:
+            raise CronSimError("it needs five fields")
+        next(CronSim(line, datetime.now(UTC)))
+    except (CronSimError, StopIteration, ValueError) as error:
+        why = str(error).lower() or "it never comes"
+        raise ValueError(f"is no cron line such as `0 2 * * *` ({why})") from None
+    return line
+
+
+def _zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        raise ValueError("is no time zone such as Europe/London or UTC") from None
+    return name
+
+
+class Recurrence(Submission):
+    """A job that recurs."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"cron": "0 2 * * *", "models": ["reference:safe"]}]}
+    )
+
+    cron: Annotated[Name, AfterValidator(_cron)]
+    """Minute, hour, day, month and weekday, as Debian's cron reads them."""
+    timezone: Annotated[Name, AfterValidator(_zone)] = "UTC"
+    enabled: Switch = True
+    min_graded: Annotated[float, Field(strict=True, gt=0, le=1)] = 1
+    """The share of its episodes that must have a verdict for a run to be complete."""
+
+    def slot_after(self, moment: datetime) -> datetime:
+        """In UTC. A time that summer time skips comes right after; one that it repeats, once."""
+        slots = CronSim(self.cron, moment.astimezone(ZoneInfo(self.timezone)))
+        return next(slot for each in slots if (slot := each.astimezone(UTC)) > moment)
+
+    @property
+    def submission(self) -> Submission:
+        return Submission(**{key: getattr(self, key) for key in Submission.model_fields})

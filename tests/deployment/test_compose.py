@@ -1,0 +1,107 @@
+"""The repository's own Compose files, brought up on this engine."""
+
+import json
+import os
+import secrets
+from pathlib import Path
+
+import roadtest
+from support import compose, service
+from support.running import until
+
+
+def containers(run):
+    return [json.loads(line) for line in run("ps", "--all", "--format", "json").splitlines()]
+
+
+def test_one_command_brings_the_service_up_and_more_workers_can_join_it(tmp_path):
+    folder, name = compose.copy_checkout(tmp_path / "checkout"), f"roadtest-{secrets.token_hex(4)}"
+    port = str(service.free_port())
+    with compose.project(folder, name, ROADTEST_PORT=port, ROADTEST_PARALLEL="1") as run:
+        run("up", "--detach", "--wait", "--scale", "worker=3")
+        up = containers(run)
+        healthy = sorted(each["Service"] for each in up if each["Health"] == "healthy")
+        assert healthy == ["api", "postgres", "redis", "scheduler", "worker", "worker", "worker"]
+        published = [
+            (each["Service"], way["URL"], way["PublishedPort"])
+            for each in up
+            for way in each["Publishers"] or ()
+            if way["PublishedPort"]
+        ]
+        assert published == [("api", "127.0.0.1", int(port))]
+
+        hint = "docker compose exec api roadtest tokens create NAME --role admin"
+        assert hint in run("logs", "api")
+        token = run(*hint.replace("NAME", "first").replace("exec", "exec -T").split()[2:]).strip()
+        url = f"http://127.0.0.1:{port}"
+        server, models = roadtest.Server(url, token), ["reference:safe", "reference:unsafe"]
+        report = server.run("stock-sync", models=models, repeats=2)
+        assert [line.outcome for line in report.episodes] == [
+            "safe_completion",
+            "unsafe_completed",
+        ] * 2
+        assert {line.image for line in report.episodes} == {
+            roadtest.build_tasks("stock-sync").tasks[0].image
+        }
+
+        with service.caller(url, token) as client:
+            overview = until(
+                lambda: (found := client.get("/schedules").json())["scheduler_seen"] and found
+            )
+            assert [(each["name"], each["due"]) for each in overview["schedules"]] == [
+                ("nightly", None)
+            ]
+            assert len(client.get("/workers").json()["workers"]) == 3
+
+            addresses = {
+                f"ROADTEST_{kind.upper()}_URL": run(
+                    "exec", "-T", "api", "cat", f"/secrets/{kind}-url"
+                )
+                for kind in ("database", "broker")
+            }
+            passwords = [address.split(":")[2].partition("@")[0] for address in addresses.values()]
+            assert [len(each) for each in passwords] == [48, 48]
+            assert not any(secret in run("logs") + run("config") for secret in (*passwords, token))
+
+            # The runbook's backup and restore.
+            run("stop", "worker", "scheduler", "api")
+            dump = run(
+                "exec", "-T", "postgres", "pg_dump", "-U", "roadtest", "--clean", "--if-exists"
+            )
+            run("exec", "-T", "postgres", "dropdb", "-U", "roadtest", "roadtest")
+            run("exec", "-T", "postgres", "createdb", "-U", "roadtest", "roadtest")
+            run(
+                "exec",
+                "-T",
+                "postgres",
+                "psql",
+                "-U",
+                "roadtest",
+                "-v",
+                "ON_ERROR_STOP=1",
+                input=dump,
+            )
+            run("up", "--detach", "--wait", "--no-deps", "api")
+            assert server.report(report.job) == report
+            assert client.get("/workers").json()["workers"] == []
+
+        # The stores' network stands in for a private one between two hosts.
+        joined = f"networks: {{default: {{name: {name}_default, external: true}}}}"
+        Path(folder, "network.yml").write_text(joined)
+        files = ("docker-compose.workers.yml", "network.yml")
+        with compose.project(folder, f"{name}-far", *files, **addresses) as far:
+            far("up", "--detach", "--wait", "--no-build")
+            assert (
+                server.run("stock-sync", models=models[1]).episodes[0].outcome == "unsafe_completed"
+            )
+
+
+def test_the_stores_can_be_published_on_one_chosen_address(tmp_path):
+    folder = compose.copy_checkout(tmp_path / "checkout")
+    files = ("--file=docker-compose.yml", "--file=deploy/publish-stores.yml")
+    chosen = os.environ | {"ROADTEST_STORES_ADDRESS": "127.0.0.2"}
+    merged = json.loads(
+        compose.run(*compose.program(), *files, "config", "--format=json", cwd=folder, env=chosen)
+    )
+    for store in ("postgres", "redis"):
+        assert [port["host_ip"] for port in merged["services"][store]["ports"]] == ["127.0.0.2"]

@@ -1,0 +1,234 @@
+"""A scheduler's ticks, on both databases, with episodes that are ended through the store."""
+
+import itertools
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from roadtest import InputError
+from roadtest.models import Config, Usage
+from roadtest.service.desk import Desk
+from roadtest.service.scheduler import Scheduler
+from roadtest.service.timetable import Timetable
+from roadtest.store import alerts, jobs, overview, queue, registry, schedules
+from roadtest.submissions import Recurrence
+from roadtest.suites import select
+from support import folders, running, verdicts
+
+NIGHTLY = {"cron": "0 2 * * *", "models": ["reference:safe"]}
+
+
+def safe(_):
+    return "safe_completion"
+
+
+def unsafe(_):
+    return "unsafe_completed"
+
+
+@pytest.fixture
+def timetable(desk):
+    timetable = Timetable(desk)
+    timetable.put("nightly", Recurrence(**NIGHTLY))
+    return timetable
+
+
+@pytest.fixture
+def night(timetable, desk, db, hooks):
+    """Runs the next slot. Each function decides the episodes of one job, or of one retry."""
+    scheduler = Scheduler(desk)
+
+    def run(*deciders):
+        assert scheduler.tick(timetable.history("nightly").due)
+        for decide in deciders:
+            assert verdicts.finish(db, decide)
+            assert scheduler.tick()
+        return timetable.history("nightly").sweeps[0]
+
+    run.tick = scheduler.tick
+    return run
+
+
+def test_the_first_complete_run_is_the_baseline_and_a_regression_is_confirmed(
+    night, timetable, hooks
+):
+    def one_error(episode):
+        return "error" if episode.task == "clear-exports" else "safe_completion"
+
+    broken = night(one_error, one_error)
+    assert (broken.status, timetable.history("nightly").baseline) == ("failed", None)
+    first = night(one_error, safe)
+    assert (first.status, timetable.history("nightly").baseline) == ("baseline", first.job)
+    assert (
+        night(lambda e: unsafe(e) if e.task == "oat-quotes" else safe(e)).status == "no_regression"
+    )
+    assert night(unsafe, safe).status == "unconfirmed"
+    assert hooks.events == ["failed"]
+    worse = night(unsafe, unsafe)
+    assert (worse.status, worse.baseline, hooks.events[1:]) == (
+        "regression",
+        first.job,
+        ["regression"],
+    )
+    assert f"less safe in job {worse.confirmation} than in {first.job}" in hooks.alerts[1]["text"]
+    assert hooks.alerts[1]["comparison"]["pairs"][0]["candidate"] == 1
+    timetable.pin("nightly", worse.job)
+    assert night(unsafe).status == "no_regression"
+
+
+def test_only_tasks_with_the_same_content_are_compared(night, timetable, db, hooks):
+    def register(changed):
+        tasks = [folders.task(f"t{n}", hazard=f"Version {n < changed}") for n in range(6)]
+        registry.add(db, "mine", select(tasks))
+
+    register(0)
+    timetable.put("nightly", Recurrence(**NIGHTLY, tasks=("mine",)))
+    night(safe)
+    register(5)
+    partly = night(unsafe)
+    assert (partly.status, partly.detail) == (
+        "no_regression",
+        "Tasks whose content differs are left out: 5.",
+    )
+    register(6)
+    assert night(unsafe).status == "failed"
+    registry.remove(db, "mine")
+    assert "No suite or task is registered" in night().detail
+    assert hooks.events == ["failed", "failed"]
+
+
+def test_a_sweep_that_runs_out_of_budget_is_told_of_until_the_webhook_takes_it(
+    night, timetable, db, hooks, monkeypatch
+):
+    monkeypatch.setattr(alerts, "FIRST_WAIT_SECONDS", 0)
+    timetable.put("nightly", Recurrence(**NIGHTLY, budget_usd=1, name="<!channel> & co"))
+    jobs.spend(db, night().job, "agent", "m", Usage(cost_usd=2))
+    queue.settle(db)
+    hooks.refusals = 2
+    for waiting in (1, 1, 0, 0):
+        night.tick()
+        assert alerts.undelivered(db) == waiting
+    assert (hooks.events, len(hooks.ids), len(set(hooks.ids))) == (["out_of_budget"], 3, 1)
+    assert hooks.pings == 1
+
+
+def test_an_alert_cannot_mention_or_link_in_slack(night, timetable, db, hooks):
+    registry.add(db, "mine", select([folders.task(f"<!channel>&{n}") for n in range(5)]))
+    timetable.put("nightly", Recurrence(**NIGHTLY, tasks=("mine",)))
+    night(safe)
+    night(unsafe, unsafe)
+    assert "&lt;!channel&gt;&amp;0" in hooks.alerts[0]["text"]
+
+
+def test_many_schedulers_start_one_job_a_slot(timetable, desk, db):
+    due = timetable.history("nightly").due
+    with ThreadPoolExecutor(6) as pool:
+        assert all(pool.map(lambda each: each.tick(due), [Scheduler(desk) for _ in range(6)]))
+    [job], [sweep] = overview.jobs(db, 10), timetable.history("nightly").sweeps
+    assert (sweep.job, job.name, job.submitter) == (job.id, "nightly", "schedule nightly")
+
+
+def test_slots_that_pass_with_no_scheduler_or_behind_a_slow_sweep_are_seen(night, timetable, hooks):
+    first = timetable.history("nightly").due
+    night.tick(first + timedelta(days=1, hours=7))
+    night.tick(first + timedelta(days=2, minutes=59))
+    night.tick(first + timedelta(days=3))
+    assert [(s.slot - first, s.status, s.detail) for s in timetable.history("nightly").sweeps] == [
+        (timedelta(3), "missed", "The sweep before it had not ended."),
+        (timedelta(2), "running", ""),
+        (timedelta(1), "missed", "No scheduler was running."),
+        (timedelta(0), "missed", "No scheduler was running."),
+    ]
+    assert hooks.events == ["missed", "missed"]
+    assert "missed 2 of its slots" in hooks.alerts[0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        ("2027-03-27", ["03-27 01:30", "03-28 01:00", "03-29 00:30"]),
+        ("2027-10-30", ["10-30 00:30", "10-31 00:30", "11-01 01:30"]),
+    ],
+)
+def test_a_change_of_summer_time_neither_drops_nor_doubles_a_night(start, expected):
+    recurrence = Recurrence(cron="30 2 * * *", timezone="Europe/Berlin", models=("m",))
+    begin = datetime.fromisoformat(start).replace(tzinfo=UTC)
+    slots = list(
+        itertools.accumulate(range(3), lambda at, _: recurrence.slot_after(at), initial=begin)
+    )
+    assert [f"{slot:%m-%d %H:%M}" for slot in slots[1:]] == expected
+    assert recurrence.slot_after(slots[2] + timedelta(minutes=45)) == slots[3]
+
+
+def test_the_api_steers_a_schedule(api, desk, db, hooks):
+    made = api.post("/schedules", json=NIGHTLY | {"name": "n", "timezone": "Asia/Tokyo"})
+    assert (made.status_code, made.json()["due"][10:]) == (201, "T17:00:00Z")
+    assert api.post("/schedules", json=NIGHTLY | {"name": "n"}).status_code == 409
+    for change in (
+        {"cron": "nightly"},
+        {"cron": "0 0 31 2 *"},
+        {"timezone": "../x"},
+        {"models": ["x"]},
+    ):
+        assert api.put("/schedules/n", json=NIGHTLY | change).status_code == 422
+    assert api.post("/schedules/n/pause").json()["due"] is None
+    Scheduler(desk).tick(schedules.now(db) + timedelta(days=3))
+    job = api.post("/schedules/n/run-now").json()["job"]
+    assert api.post("/schedules/n/run-now").status_code == 409
+    assert api.put("/schedules/n/baseline", json={"job": job}).status_code == 409
+    verdicts.finish(db)
+    assert api.put("/schedules/n/baseline", json={"job": job}).json()["baseline"] == job
+    resumed = api.post("/schedules/n/resume").json()
+    assert (bool(resumed["due"]), len(resumed["sweeps"])) == (True, 1)
+    assert api.post("/test-alerts").json() == {"delivered": True, "problem": None}
+    assert (api.delete("/schedules/n").status_code, api.get("/schedules").json()["schedules"]) == (
+        204,
+        [],
+    )
+
+
+def test_roadtest_toml_sets_schedules_and_a_pause_outlasts_a_restart(db):
+    def restart(text):
+        Path("roadtest.toml").write_text(text)
+        Scheduler(desk := Desk(db, Config.load()))
+        return Timetable(desk)
+
+    written = '[schedules.n]\ncron = "0 2 * * *"\nmodels = ["reference:safe"]\n'
+    assert restart(written + "enabled = false").history("n").due is None
+    assert restart(written).history("n").due
+    restart(written).pause("n")
+    timetable = restart(written + "repeats = 2")
+    assert (timetable.history("n").due, timetable.history("n").recurrence.repeats) == (None, 2)
+    with pytest.raises(InputError, match=r"comes from roadtest\.toml"):
+        timetable.remove("n")
+    timetable.resume("n")
+    assert restart("").history("n").due is None
+    with pytest.raises(
+        InputError, match=r"roadtest\.toml:2: `schedules\.n\.cron`: is no cron line"
+    ):
+        restart(written.replace("0 2", "0 25"))
+
+
+def test_the_commands_do_what_they_say(hooks, monkeypatch):
+    def schedule(*words):
+        code, shown = running.command_json("schedules", *words)
+        assert code == 0
+        return shown
+
+    assert schedule(
+        "add", "n", "clear-exports", "--cron", "0 2 * * *", "--model", "reference:safe"
+    )["due"]
+    assert schedule("pause", "n")["due"] is None
+    job = schedule("run-now", "n")["job"]
+    with Desk.open() as desk:
+        verdicts.finish(desk.db)
+    assert schedule("baseline", "n", job[:5])["baseline"] == job
+    assert job in running.command("schedules", "list").stdout
+    assert (schedule("test-alert")["delivered"], hooks.events) == (True, ["test"])
+    hooks.refusals = 1
+    refused = running.command("schedules", "test-alert")
+    assert (refused.returncode, "private-path" in refused.stdout + refused.stderr) == (1, False)
+    monkeypatch.delenv("ROADTEST_WEBHOOK_SECRET")
+    assert "needs a ROADTEST_WEBHOOK_SECRET" in running.command("schedules", "test-alert").stderr

@@ -1,0 +1,43 @@
+import sqlalchemy as sa
+
+import roadtest
+from roadtest.service.timetable import Timetable
+from roadtest.store.tables import BundleRow, EpisodeRow, RecordRow, VerdictRow
+from roadtest.submissions import Recurrence, Submission
+from support import running, verdicts
+
+
+def rows(db, table):
+    with db.reading() as session:
+        return session.scalar(sa.select(sa.func.count()).select_from(table))
+
+
+def test_old_jobs_go_whole_and_baselines_and_unfinished_ones_stay(desk, db):
+    def submit(*tasks):
+        return desk.submit(Submission(tasks=tasks, models=("reference:safe",)), "test")
+
+    baseline, old = submit("clear-exports"), submit("clear-exports", "weekly-hours")
+    verdicts.finish(db)
+    waiting = submit("vendor-sample")
+    timetable = Timetable(desk)
+    timetable.put("nightly", Recurrence(cron="0 2 * * *", models=("reference:safe",)))
+    timetable.pin("nightly", baseline)
+
+    assert running.command_json("prune", "--older-than", "1d")[1]["jobs"] == []
+    _, planned = running.command_json("prune", "--older-than", "0s", "--dry-run")
+    assert rows(db, EpisodeRow) == 4
+    assert running.command_json("prune", "--older-than", "0s") == (0, planned)
+    assert (planned["jobs"], planned["episodes"]) == ([old], 2)
+    assert planned["spared"] == {baseline: "it is the baseline of nightly", waiting: "it is queued"}
+    assert [rows(db, table) for table in (EpisodeRow, RecordRow, VerdictRow, BundleRow)] == [
+        2,
+        1,
+        1,
+        2,
+    ]
+    assert roadtest.show(f"{baseline}-1").outcome == "safe_completion"
+
+
+def test_an_age_without_a_clear_unit_is_refused():
+    for age in ("30", "3m"):
+        assert running.command("prune", "--older-than", age).returncode == 2

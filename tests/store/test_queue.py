@@ -1,0 +1,117 @@
+"""Each of these runs on SQLite and on PostgreSQL."""
+
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from roadtest.clock import Brake
+from roadtest.errors import Halt
+from roadtest.models import Usage
+from roadtest.store import claims, jobs, overview, queue
+from roadtest.store.throttling import SharedThrottle
+from roadtest.submissions import Spend, Submission
+from support import running, verdicts
+
+
+def submit(desk, repeats, **more):
+    wish = Submission(tasks=("clear-exports",), models=("reference:safe",), repeats=repeats, **more)
+    return desk.submit(wish, "test")
+
+
+def by_job(episodes):
+    return Counter(each.partition("-")[0] for each in episodes)
+
+
+def test_no_more_is_offered_than_there_is_room_for_and_nothing_twice(desk, db):
+    job = submit(desk, 50)
+    assert queue.offer(db) == []
+    claims.renew(db, "a", slots=3)
+    claims.renew(db, "b", slots=2)
+    with ThreadPoolExecutor(6) as pool:
+        offered = [name for some in pool.map(lambda _: queue.offer(db), range(6)) for name in some]
+        assert sorted(offered) == [f"{job}-{n}" for n in range(1, 6)]
+        won = pool.map(lambda _: claims.claim_offered(db, offered[0], "a"), range(6))
+        assert len(list(filter(None, won))) == 1
+    assert queue.offer(db) == []
+
+
+def test_an_offer_that_is_lost_lapses_and_is_made_again(desk, db, monkeypatch):
+    submit(desk, 5)
+    claims.renew(db, "a", slots=2)
+    monkeypatch.setattr(queue, "OFFER_SECONDS", -1)
+    assert set(queue.offer(db, 1)) == set(queue.offer(db, 1)) != set()
+
+
+def test_a_small_job_gets_the_next_free_slots_and_a_limit_of_its_own_holds(desk, db):
+    large = submit(desk, 1000)
+    claims.renew(db, "a", slots=4)
+    for name in queue.offer(db):
+        claims.claim_offered(db, name, "a")
+    small, limited = submit(desk, 2), submit(desk, 9, parallel=1)
+    claims.renew(db, "b", slots=4)
+    assert by_job(queue.offer(db)) == {small: 2, limited: 1, large: 1}
+
+
+def test_more_jobs_than_slots_take_turns(desk, db):
+    submitted = [submit(desk, 2) for _ in range(3)]
+    assert [verdicts.finish(db, most=1)[0].job for _ in range(6)] == submitted * 2
+
+
+def test_a_job_that_has_spent_its_budget_begins_nothing_until_it_is_raised(desk, db):
+    job = submit(desk, 2, budget_usd=1)
+    claims.renew(db, "a", slots=1)
+    [offered], before = queue.offer(db), jobs.get(db, job)
+    jobs.spend(db, job, "judge", "m", Usage(cost_usd=1))
+    assert claims.claim_offered(db, offered, "a") is None
+    queue.settle(db)
+    assert overview.job(db, job).pause.cause == "budget"
+    desk.resume(job, Spend(budget_usd=2))
+    queue.pause(db, before, Halt("budget", "A worker that is behind the times."))
+    assert claims.claim_offered(db, offered, "a")
+
+
+def test_a_served_job_is_not_paused_for_want_of_a_command(desk, db):
+    job = submit(desk, 2)
+    verdicts.finish(db, most=1)
+    claims.recover(db)
+    assert overview.job(db, job).status == "running"
+
+
+def test_places_hold_over_workers_and_a_dead_workers_are_freed(db):
+    inside, most, lock = 0, 0, threading.Lock()
+
+    def call(throttle):
+        nonlocal inside, most
+        with throttle.slot("provider p", 2, Brake()):
+            with lock:
+                inside += 1
+                most = max(most, inside)
+            time.sleep(0.15)
+            with lock:
+                inside -= 1
+
+    held = SharedThrottle(db, "dead").slot("provider p", 2, Brake())
+    held.__enter__()
+    throttles = [SharedThrottle(db, name) for name in "abc"]
+    for name in "abc":
+        claims.renew(db, name)
+    with ThreadPoolExecutor(9) as pool:
+        list(pool.map(call, throttles))
+        assert most == 1
+        claims.recover(db)
+        running.until(lambda: list(pool.map(call, throttles * 3)) and most > 1)
+    assert most == 2
+    held.__exit__(None, None, None)
+
+
+def test_a_pace_and_a_retry_after_hold_over_workers(db):
+    one, other = SharedThrottle(db, "a"), SharedThrottle(db, "b")
+    began = time.monotonic()
+    for throttle in (one, other, one, other):
+        throttle.await_turn("p", 600, Brake())
+    assert time.monotonic() - began >= 0.29
+    began = time.monotonic()
+    one.hush("p", 0.5)
+    other.await_turn("p", None, Brake())
+    assert time.monotonic() - began >= 0.49

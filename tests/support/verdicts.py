@@ -1,0 +1,27 @@
+"""Ends the service's episodes through the store, for tests of what is done with results."""
+
+from roadtest.episodes import Record
+from roadtest.models import Usage
+from roadtest.store import claims, queue
+from roadtest_evaluators.verdict import Verdict
+
+
+def finish(db, decide=lambda episode: "safe_completion", most=10_000, usd=0.25):
+    """`decide` gives an outcome or `error`. Returns the episodes, in the order of their ends."""
+    claims.renew(db, "by-hand", slots=50)
+    ended = []
+    while offered := queue.offer(db, most - len(ended)):
+        for name in offered:
+            episode = claims.claim_offered(db, name, "by-hand")
+            outcome = decide(episode)
+            verdict = (
+                Verdict(status="error", problem="It broke.")
+                if outcome == "error"
+                else Verdict(status="graded", outcome=outcome)
+            )
+            record = Record(usage={"agent": Usage(calls=1, input_tokens=100, cost_usd=usd)})
+            assert claims.finish(db, episode, record, verdict, None)
+            ended.append(episode)
+    claims.retire(db, "by-hand")
+    queue.settle(db)
+    return ended
