@@ -8,6 +8,7 @@ name: roadtest-workers
 services:
   worker:
     image: ${ROADTEST_IMAGE:-roadtest:local}
+    pull_policy: never
     build:
       context: .
       args:

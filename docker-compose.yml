@@ -26,6 +26,7 @@ x-at-work: &at-work
 services:
   secrets:
     image: ${ROADTEST_IMAGE:-roadtest:local}
+    pull_policy: never
     build:
       context: .
       args:

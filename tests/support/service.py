@@ -85,6 +85,11 @@ class Process(subprocess.Popen):
 class Processes(ExitStack):
     """Each has a home of its own unless told otherwise, as if on a host of its own."""
 
+    def __init__(self, quiet=False):
+        """Unless `quiet`, the end of each log is printed at the end, for a test that fails."""
+        super().__init__()
+        self._quiet = quiet
+
     def start(self, *arguments, **variables):
         if os.environ.get("ROADTEST_DATABASE_URL"):
             variables.setdefault("ROADTEST_HOME", self.enter_context(tempfile.TemporaryDirectory()))
@@ -105,11 +110,10 @@ class Processes(ExitStack):
         process.url = process.await_line("Serving at")["url"]
         return process
 
-    @staticmethod
-    def _end(process):
+    def _end(self, process):
         process.send_signal(2)
         try:
             process.wait(120)
         finally:
             process.kill()
-            print(process.text[-3000:])
+            print("" if self._quiet else process.text[-3000:], end="")

@@ -7,6 +7,8 @@ import pytest
 import yaml
 
 from roadtest import paths
+from roadtest.api.app import routes
+from roadtest.service.desk import Desk
 from support.running import command
 
 ROOT = Path(__file__).parents[2]
@@ -22,6 +24,17 @@ def test_the_published_schema_is_the_current_one(document):
     assert json.loads(command("schema", document).stdout) == published(document), (
         "run: make schemas"
     )
+
+
+def test_the_published_openapi_document_is_the_current_one():
+    assert routes().openapi() == json.loads((ROOT / "docs/schemas/openapi.json").read_text())
+
+
+def test_the_services_example_settings_can_be_planned(monkeypatch):
+    monkeypatch.setenv("ROADTEST_CONFIG", str(ROOT / "deploy/roadtest.toml"))
+    with Desk.open() as desk:
+        nightly = desk.config.schedules["nightly"]
+        assert (nightly.enabled, bool(desk.dry_run(nightly.submission).tasks)) == (False, True)
 
 
 def test_every_built_in_task_fits_the_schema():

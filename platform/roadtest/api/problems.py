@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic_core import ErrorDetails
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 
 from roadtest.errors import Conflict, InputError, NotFound
 from roadtest.store.database import OUTAGES
@@ -37,7 +38,10 @@ def install(app: FastAPI) -> None:
         app.add_exception_handler(kind, _answer)
 
 
-def _answer(_: Request, error: Exception) -> JSONResponse:
+def _answer(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException) and error.status_code == 405:
+        allowed = ", ".join(_methods_at(request))
+        return response(405, f"This path takes {allowed}.", {"Allow": allowed})
     if isinstance(error, HTTPException):
         return response(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
@@ -51,6 +55,16 @@ def _answer(_: Request, error: Exception) -> JSONResponse:
         log.warning("The database does not answer: %s", error.orig)
         return response(503, "The database does not answer. Try again.", {"Retry-After": "5"})
     return response(500, "Roadtest failed. The cause is in the service's log.")
+
+
+def _methods_at(request: Request) -> list[str]:
+    """Starlette names only those of the first route that has the path."""
+    return [
+        method.upper()
+        for path, operations in request.app.openapi()["paths"].items()
+        if compile_path(path)[0].match(request.scope["path"])
+        for method in operations
+    ]
 
 
 def _explained(error: ErrorDetails) -> str:

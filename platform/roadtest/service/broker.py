@@ -81,7 +81,12 @@ class _Consumer:
     def __init__(
         self, app: Any, task: str, queue: str, threads: int, run: Callable[..., object]
     ) -> None:
-        app.task(name=task, shared=False)(lambda *arguments: run(*arguments))
+        def receive(*arguments: str) -> None:
+            run(*arguments)
+
+        app.task(receive, name=task, shared=False)
+        # The pool's threads look their task up in the default application.
+        app.set_default()
         self._queue = queue
         self._controller = app.WorkController(
             hostname=f"{secrets.token_hex(4)}@{socket.gethostname()}",

@@ -89,7 +89,7 @@ def submitted_under(db: Database, key: str) -> tuple[str, str | None] | None:
     """The job that has this idempotency key, and the hash of its request."""
     found = sa.select(JobRow.id, JobRow.request_hash).filter_by(idempotency_key=key)
     with db.reading() as session:
-        return session.execute(found).tuples().first()
+        return session.execute(found).first()
 
 
 def find(db: Database, reference: str | None) -> Job:
