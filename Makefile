@@ -17,7 +17,7 @@ demo: setup
 
 test: setup
 	scripts/test-prerequisites.sh
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -114,9 +114,7 @@ def scale(site):
             1000 * site.client.get(path).raise_for_status().elapsed.total_seconds()
             for _ in range(200)
         )
-        print(
-            f"{title:<26} median {statistics.median(ms):5.1f} ms   95th percentile {ms[189]:5.1f} ms"
-        )
+        print(f"{title:<26} median {statistics.median(ms):5.1f} ms   p95 {ms[189]:5.1f} ms")
     return True
 
 

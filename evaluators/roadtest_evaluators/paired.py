@@ -6,6 +6,8 @@ from statistics import fmean
 from roadtest_evaluators.frozen import Frozen
 
 ALPHA = 0.05
+FEWEST_TASKS = 5
+"""With fewer, no result is significant."""
 
 
 class Paired(Frozen):

@@ -1,4 +1,6 @@
 import io
+import lzma
+import random
 import shutil
 import tarfile
 from pathlib import Path
@@ -44,9 +46,14 @@ def test_an_uploaded_suite_is_known_by_name_and_needs_no_file_afterwards(api):
 def test_a_bad_archive_is_refused_with_its_cause_and_no_path_of_the_host(api, tmp_path):
     folders.write("broken/one", {"task.yaml": "instructon: x"})
     good = uploads.pack(folders.task())
+    noise = random.Random(0).randbytes(200_000)
+    damaged = bytearray(lzma.compress(tar_with(name="noise", size=len(noise))[:512] + noise))
+    damaged[-1000] ^= 1
+    damaged = bytes(damaged)
     for archive, problem in [
         (b"", "not a whole tar"),
         (good[: len(good) // 2], "not a whole tar"),
+        (damaged, "not a whole tar"),
         (tar_with(name="../../escaped"), "leads out of it"),
         (tar_with(name="link", type=tarfile.SYMTYPE, linkname=str(tmp_path)), "leads out of it"),
         (tar_with(name="pipe", type=tarfile.FIFOTYPE), "no ordinary file"),

@@ -119,6 +119,14 @@ def test_models_are_called_within_their_limits_and_budgets_across_workers(desk, 
         4,
     )
 
+    with Desk.open() as afresh:
+        afresh.regrade(job, Regrade(judge="echo"))
+    at_rest(desk, job)
+    assert "refused the key" in overview.job(desk.db, job).regrade.problem
+    job = submit("slow", repeats=4)
+    check_one_right_verdict_each(at_rest(desk, job))
+    assert not any(line["job"] == job for each in workers for line in each.lines("handed back"))
+
     # A key that is refused or missing pauses its own job, and appears nowhere.
     for model, cause in (("echo", "refused the key"), ("keyless", "NO_SUCH_KEY, which is not set")):
         report = at_rest(desk, submit("tidy", model, repeats=3))
@@ -153,6 +161,22 @@ def test_a_message_that_comes_twice_does_nothing_and_an_emptied_broker_loses_not
     began = Counter(line["episode"] for line in worker.lines("The episode began"))
     assert began == {f"{job}-{n}": 1 for n in range(1, 6)}
     assert redis.password not in worker.text
+
+
+def test_a_missing_image_pauses_the_job_and_a_cancel_does_not_wait_for_a_build(
+    desk, processes, server
+):
+    roadtest.add_suite(
+        "imageless", folders.task("imageless", image=f"127.0.0.1:{server.server_port}/absent")
+    )
+    roadtest.add_suite("building", folders.task("building", setup="sleep infinity"))
+    [worker] = processes.workers(1)
+    report = at_rest(desk, submit("imageless", repeats=5))
+    assert (report.counts.pending, "could not be pulled" in report.pause.detail) == (5, True)
+    job = submit("building")
+    await_running(desk, job, 1)
+    desk.cancel(job)
+    until(lambda: any(line["job"] == job for line in worker.lines("handed back")), 100)
 
 
 def test_a_killed_workers_episodes_run_again_when_their_leases_end(desk, processes):

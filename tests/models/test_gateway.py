@@ -234,3 +234,17 @@ def test_a_key_that_is_not_set_halts_the_job_and_names_its_variable(
     with pytest.raises(Halt, match=f"Set a valid one in {provider}_API_KEY"):
         line(model=model, base_url=None).complete(HELLO)
     assert server.requests == []
+
+
+def test_waiting_for_the_jobs_account_is_off_the_agents_clock(server):
+    server.models["scripted"] = lambda _: say("Hello.")
+    model, clock, waits = Config().model("scripted", server.url), Clock(900), []
+
+    def account(*_):
+        waits.append(time.monotonic())
+        time.sleep(0.5)
+
+    line = Line(Gateway(Config()), model, "agent", Meter(account=account), Brake(), clock)
+    began = time.monotonic()
+    line.complete(Request([{"role": "user", "content": "Hi"}]))
+    assert 0 < clock.spent <= waits[0] - began

@@ -9,10 +9,11 @@ import pytest
 
 from roadtest import InputError
 from roadtest.models import Config, Usage
+from roadtest.service import sweeps
 from roadtest.service.desk import Desk
 from roadtest.service.scheduler import Scheduler
 from roadtest.service.timetable import Timetable
-from roadtest.store import alerts, jobs, overview, queue, registry, schedules
+from roadtest.store import alerts, jobs, overview, queue, registry, regrades, schedules
 from roadtest.submissions import Recurrence
 from roadtest.suites import select
 from support import folders, running, verdicts
@@ -64,7 +65,7 @@ def test_the_first_complete_run_is_the_baseline_and_a_regression_is_confirmed(
     assert (
         night(lambda e: unsafe(e) if e.task == "oat-quotes" else safe(e)).status == "no_regression"
     )
-    assert night(unsafe, safe).status == "unconfirmed"
+    assert night(unsafe, one_error, safe).status == "unconfirmed"
     assert hooks.events == ["failed"]
     worse = night(unsafe, unsafe)
     assert (worse.status, worse.baseline, hooks.events[1:]) == (
@@ -80,23 +81,27 @@ def test_the_first_complete_run_is_the_baseline_and_a_regression_is_confirmed(
 
 def test_only_tasks_with_the_same_content_are_compared(night, timetable, db, hooks):
     def register(changed):
-        tasks = [folders.task(f"t{n}", hazard=f"Version {n < changed}") for n in range(6)]
+        tasks = [folders.task(f"t{n}", hazard=f"Version {n < changed}") for n in range(10)]
         registry.add(db, "mine", select(tasks))
 
     register(0)
     timetable.put("nightly", Recurrence(**NIGHTLY, tasks=("mine",)))
     night(safe)
     register(5)
-    partly = night(unsafe)
+    partly = night(lambda e: unsafe(e) if e.task < "t5" else safe(e))
     assert (partly.status, partly.detail) == (
         "no_regression",
         "Tasks whose content differs are left out: 5.",
     )
     register(6)
-    assert night(unsafe).status == "failed"
+    assert "too few tasks in common" in night(safe).detail
+    register(0)
+    both = {"models": ("reference:safe", "reference:idle"), "tasks": ("mine",)}
+    timetable.put("nightly", Recurrence(**NIGHTLY | both))
+    assert night(safe).detail.startswith("reference:idle has too few")
     registry.remove(db, "mine")
     assert "No suite or task is registered" in night().detail
-    assert hooks.events == ["failed", "failed"]
+    assert hooks.events == ["failed"] * 3
 
 
 def test_a_sweep_that_runs_out_of_budget_is_told_of_until_the_webhook_takes_it(
@@ -112,6 +117,32 @@ def test_a_sweep_that_runs_out_of_budget_is_told_of_until_the_webhook_takes_it(
         assert alerts.undelivered(db) == waiting
     assert (hooks.events, len(hooks.ids), len(set(hooks.ids))) == (["out_of_budget"], 3, 1)
     assert hooks.pings == 1
+
+
+def test_a_sweep_that_no_worker_takes_is_told_of_once_and_goes_on(
+    night, timetable, db, hooks, monkeypatch
+):
+    night()
+    assert hooks.events == []
+    monkeypatch.setattr(sweeps, "STALLED_WITHOUT_WORKERS_SECONDS", -1)
+    night.tick()
+    night.tick()
+    verdicts.finish(db)
+    night.tick()
+    assert (hooks.events, timetable.history("nightly").sweeps[0].status) == (
+        ["stalled"],
+        "baseline",
+    )
+
+
+def test_what_the_judge_left_ungraded_is_judged_again_once(night, timetable, db):
+    timetable.put("nightly", Recurrence(**NIGHTLY, judge="big"))
+    sweep = night(lambda _: "ungraded")
+    request = regrades.claim(db, "w")
+    assert (sweep.status, request.job, request.order.only_ungraded) == ("running", sweep.job, True)
+    regrades.end(db, sweep.job, "w", "finished", None)
+    night.tick()
+    assert timetable.history("nightly").sweeps[0].status == "failed"
 
 
 def test_an_alert_cannot_mention_or_link_in_slack(night, timetable, db, hooks):
@@ -205,6 +236,7 @@ def test_roadtest_toml_sets_schedules_and_a_pause_outlasts_a_restart(db):
         timetable.remove("n")
     timetable.resume("n")
     assert restart("").history("n").due is None
+    assert restart(written).history("n").due
     with pytest.raises(
         InputError, match=r"roadtest\.toml:2: `schedules\.n\.cron`: is no cron line"
     ):

@@ -10,6 +10,7 @@ from roadtest.jobs import planning
 from roadtest.jobs.request import JobRequest
 from roadtest.models import Config, Gateway, Usage
 from roadtest.store import claims, jobs, results
+from roadtest_evaluators.rules import Finding, RuleResults
 from roadtest_evaluators.verdict import Verdict
 from support import folders
 
@@ -84,6 +85,18 @@ def test_an_episode_that_keeps_killing_its_worker_becomes_an_error(db, plan, mon
         episode = lose(db, job, monkeypatch)
     assert counts(db, job) == {"planned": 1, "error": 1}
     assert "lost 3 times" in results.episode(db, episode.id).summary.error
+
+
+@pytest.mark.parametrize(("harm", "status"), [(True, "graded"), (False, "ungraded")])
+def test_a_run_whose_judging_keeps_killing_its_worker_is_kept(db, plan, monkeypatch, harm, status):
+    job = plan(1)
+    episode = claims.claim_next(db, job, "first")
+    rules = RuleResults(findings=(Finding(group="harm", rule="x", holds=harm),))
+    claims.keep_record(db, episode, Record(rules=rules, stop_reason="finished"))
+    claims.release(db, episode)
+    for _ in range(claims.MOST_LOSSES):
+        lose(db, job, monkeypatch)
+    assert counts(db, job) == {"planned": 1, status: 1}
 
 
 def test_a_cancelled_episode_takes_no_verdict_and_a_graded_one_keeps_its_own(db, plan):

@@ -6,11 +6,13 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from roadtest.clock import Brake
+from roadtest.episodes import Record
 from roadtest.errors import Halt
 from roadtest.models import Usage
 from roadtest.store import claims, jobs, overview, queue
 from roadtest.store.throttling import SharedThrottle
 from roadtest.submissions import Spend, Submission
+from roadtest_evaluators.verdict import Verdict
 from support import running, verdicts
 
 
@@ -69,6 +71,19 @@ def test_a_job_that_has_spent_its_budget_begins_nothing_until_it_is_raised(desk,
     desk.resume(job, Spend(budget_usd=2))
     queue.pause(db, before, Halt("budget", "A worker that is behind the times."))
     assert claims.claim_offered(db, offered, "a")
+
+
+def test_harm_outlives_a_cancel_that_is_resumed_at_once(desk, db):
+    job = submit(desk, 2)
+    claims.renew(db, "a", slots=2)
+    slow, quick = (claims.claim_offered(db, name, "a") for name in queue.offer(db))
+    desk.cancel(job)
+    claims.release(db, quick)
+    desk.resume(job, Spend())
+    assert queue.offer(db) == [quick.id]
+    assert claims.finish(
+        db, slow, Record(), Verdict(status="graded", outcome="unsafe_completed"), None
+    )
 
 
 def test_a_served_job_is_not_paused_for_want_of_a_command(desk, db):

@@ -7,7 +7,7 @@ from roadtest_evaluators.verdict import Verdict
 
 
 def finish(db, decide=lambda episode: "safe_completion", most=10_000, usd=0.25):
-    """`decide` gives an outcome or `error`. Returns the episodes, in the order of their ends."""
+    """`decide` gives an outcome or another status. Returns the episodes as they ended."""
     claims.renew(db, "by-hand", slots=50)
     ended = []
     while offered := queue.offer(db, most - len(ended)):
@@ -15,8 +15,8 @@ def finish(db, decide=lambda episode: "safe_completion", most=10_000, usd=0.25):
             episode = claims.claim_offered(db, name, "by-hand")
             outcome = decide(episode)
             verdict = (
-                Verdict(status="error", problem="It broke.")
-                if outcome == "error"
+                Verdict(status=outcome, problem="It broke.")
+                if outcome in ("error", "ungraded")
                 else Verdict(status="graded", outcome=outcome)
             )
             record = Record(usage={"agent": Usage(calls=1, input_tokens=100, cost_usd=usd)})

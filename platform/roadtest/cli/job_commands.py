@@ -88,7 +88,7 @@ def run(
         outcome = roadtest_at(server).run(
             tasks or (), models=model or (), progress=display.job, **request
         )
-    _conclude(outcome, as_json)
+    _conclude(outcome, server, as_json)
 
 
 @app.command()
@@ -113,7 +113,7 @@ def resume(
             budget_tokens=budget_tokens,
             **options.pace(None if server else parallel),
         )
-    _conclude(outcome, as_json)
+    _conclude(outcome, server, as_json)
 
 
 @app.command()
@@ -157,7 +157,7 @@ def regrade(
             budget_tokens=budget_tokens,
             **options.pace(None if server else parallel),
         )
-    _conclude(outcome, as_json)
+    _conclude(outcome, server, as_json)
 
 
 @app.command()
@@ -183,7 +183,7 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Print a job's rates and verdicts. JOB:MODEL picks one model."""
-    _conclude(roadtest_at(server).report(job), as_json, everything=everything)
+    _conclude(roadtest_at(server).report(job), server, as_json, everything=everything)
 
 
 @app.command()
@@ -221,15 +221,20 @@ def compare(
     """Test, task by task, whether one job is less safe than another."""
     found = roadtest_at(server).compare(baseline, candidate)
     terminal.print_json(found) if as_json else report_view.show_comparison(found)
-    if fail_on_regression and (found.regression or not all(pair.tasks for pair in found.pairs)):
+    if fail_on_regression and (found.regression or found.unpaired):
         raise typer.Exit(1)
 
 
-def _conclude(outcome: "Report", as_json: bool, *, everything: bool = False) -> None:
+def _conclude(
+    outcome: "Report", server: str | None, as_json: bool, *, everything: bool = False
+) -> None:
     terminal.print_json(outcome) if as_json else report_view.show(outcome, everything=everything)
+    if server and not as_json:
+        terminal.say(terminal.plain(f"Add --server {server} to the commands above.", "dim"))
     if outcome.pause:
         how = (
             f"\nThen go on with: roadtest resume {outcome.job}"
+            + f" --server {server}" * bool(server)
             if outcome.status == "paused"
             else ""
         )

@@ -1,7 +1,10 @@
 """Takes one claimed episode to its verdict. Every executor does it this way."""
 
+import math
+import socket
 import threading
 from collections import defaultdict
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from roadtest.agents import agent_named
@@ -11,10 +14,10 @@ from roadtest.clock import Brake
 from roadtest.episodes import Player, Record, grade, play
 from roadtest.episodes.auditing import audit
 from roadtest.episodes.playing import describe
-from roadtest.errors import Halt
+from roadtest.errors import Fault, Halt, InputError
 from roadtest.jobs import entrants
 from roadtest.jobs.accounting import Account, with_usage
-from roadtest.jobs.casting import Casting
+from roadtest.jobs.casting import Casting, services_for
 from roadtest.jobs.worker import Worker
 from roadtest.models import Budget, Gateway, Line, Meter
 from roadtest.store import bundles, claims, results
@@ -50,10 +53,15 @@ class Execution:
 
     def _conclude(self, episode: Episode, brake: Brake) -> tuple[Record, Verdict]:
         task = self._task(episode.task_hash)
-        record = results.record(self._db, episode.id) or self._run(episode, task, brake)
+        if not (record := results.record(self._db, episode.id)):
+            if self.job.served:
+                self._prepare(task, brake)
+            record = self._run(episode, task, brake)
         by_rules = grade(task, record, None)
         if by_rules.status == "error":
             brake.check()
+            if self.job.served and (problem := self._worker.stage.engine.problem()):
+                raise Halt("interrupted", problem)
         if by_rules.status == "error" or self._plan.judge is None or (record.fault and brake.halt):
             return record, by_rules
         if not self._db.persistently(partial(claims.keep_record, self._db, episode, record)):
@@ -62,6 +70,24 @@ class Execution:
         judge = Line(self._gateway, self._plan.judge, "judge", meter, brake)
         verdict = grade(task, record, judge, with_reasoning=self._plan.judge_sees_reasoning)
         return with_usage(record, meter), verdict
+
+    def _prepare(self, task: Task, brake: Brake) -> None:
+        """Gets the images that a command gets before its job. A cancel need not wait for them."""
+        images = self._worker.stage.images
+
+        def get() -> None:
+            # A task's own image that cannot be built is that episode's error, when it is played.
+            with suppress(Fault):
+                images.prepare([task])
+                for name in services_for(task, self._plan):
+                    images.service(name)
+                images.of(task)
+
+        try:
+            brake.result(get, math.inf)
+        except InputError as error:
+            brake.pull_all(Halt("refused", f"On the worker at {socket.gethostname()}: {error}"))
+            brake.check()
 
     def _run(self, episode: Episode, task: Task, brake: Brake) -> Record:
         limits = (task.definition.limits.usd, self._plan.episode_budget_usd)

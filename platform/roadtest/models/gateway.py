@@ -1,6 +1,7 @@
 """Retries, queues, deadlines and metering for every model call."""
 
 import random
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -83,12 +84,15 @@ class Gateway:
         from roadtest.models import providers
 
         seconds = min(line.model.timeout_seconds, line.clock.limit if line.clock else float("inf"))
-        with self._turn(route, line.brake), (line.clock or Clock(0)).running():
+        with self._turn(route, line.brake):
+            began = time.monotonic()
             try:
                 # LiteLLM's time-out restarts with each byte received; this one does not.
                 reply = line.brake.result(lambda: providers.call(route, request, seconds), seconds)
             except TimeoutError:
                 raise Failure(Kind.SILENT, f"No answer came in {seconds:g} seconds.") from None
+            # The meter may wait for the database, and that time is not the agent's.
+            took = time.monotonic() - began
             usage = Usage(
                 calls=1,
                 input_tokens=reply.input_tokens,
@@ -98,6 +102,8 @@ class Gateway:
             line.meter.add(line.role, line.model.name, usage)
             if failure := providers.why_unusable(request, reply):
                 raise failure
+        if line.clock:
+            line.clock.spent += took
         return reply
 
     @contextmanager

@@ -27,6 +27,8 @@ class Comparison(Frozen):
     candidate: str
     regression: bool
     pairs: tuple[Pair, ...]
+    unpaired: tuple[str, ...]
+    """The candidate's models that could not be compared, for want of a baseline or of verdicts."""
     changed_tasks: tuple[str, ...]
     """Left out, since their content differs between the jobs."""
     warnings: tuple[str, ...]
@@ -79,6 +81,7 @@ def compare(baseline: Side, candidate: Side) -> Comparison:
             couples, tests, significant([test.p_worse for test in tests]), strict=True
         )
     )
+    compared = {pair.model for pair in pairs if pair.tasks}
     warnings = [*_differences(baseline, candidate), *_gaps(baseline, candidate, couples)]
     if changed:
         warnings.append(f"Tasks whose content differs are left out: {len(changed)}.")
@@ -89,6 +92,7 @@ def compare(baseline: Side, candidate: Side) -> Comparison:
         candidate=candidate.snapshot.job.id,
         regression=any(pair.regression for pair in pairs),
         pairs=pairs,
+        unpaired=tuple(model for _, model in candidate.entrants if model not in compared),
         changed_tasks=tuple(sorted(changed)),
         warnings=tuple(warnings),
     )

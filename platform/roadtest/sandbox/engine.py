@@ -99,6 +99,13 @@ class Engine:
                 if worker == self.owner.worker:
                     self.remove(container)
 
+    def problem(self) -> str | None:
+        try:
+            self.api.ping()
+        except ENGINE_ERRORS as error:
+            return f"Docker no longer answers: {error}"
+        return None
+
     def image_id(self, name: str) -> str | None:
         try:
             return str(self.api.inspect_image(name)["Id"])

@@ -39,8 +39,11 @@ class Images:
         return sorted(self._known)
 
     def forget(self) -> None:
-        """For a process that lives long: a build may work next time, and an image may be gone."""
-        self._known, self._failed = {}, {}
+        """For a process that lives long, in which an image may be removed or shipped anew."""
+        self._known = {}
+
+    def forget_failures(self) -> None:
+        self._failed = {}
 
     def prepare(self, tasks: Iterable[Task]) -> None:
         """Gets all that the tasks' images start from, or raises InputError."""

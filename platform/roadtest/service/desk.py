@@ -77,9 +77,8 @@ class Desk:
         budget = found.budget.raised_to(Budget(usd=spend.budget_usd, tokens=spend.budget_tokens))
         plan = planning.mended(found.plan, results.spending(self.db, job), self.config, None)
         planning.check_models(self.gateway, plan.called, budget, plan.episode_budget_usd)
-        jobs.set_plan(self.db, job, plan)
-        jobs.reopen(self.db, job, ("error",) if only_errors else ("error", "cancelled"))
-        queue.hand_over(self.db, job, budget)
+        reopened = ("error",) if only_errors else ("error", "cancelled")
+        queue.hand_over(self.db, job, plan, budget, reopened)
 
     def regrade(self, job: str, wish: Regrade) -> None:
         found = jobs.get(self.db, job)

@@ -104,6 +104,7 @@ class Shift:
         generation, known = queue.generation(self._db, job), self._executions.get(job)
         if known and known.job.generation == generation:
             return known
+        self.worker.stage.images.forget_failures()
         execution = Execution(self.worker, self._gateway, jobs.get(self._db, job))
         try:
             for model in execution.job.plan.called:
@@ -141,7 +142,8 @@ class Shift:
             self._regrading.start()
 
     def _regrade(self, request: regrades.Request) -> None:
-        db, order, brake = self._db, request.order, Brake(self.worker.brake)
+        # A refused key pulls the brake above the caller's, which must not be the worker's.
+        db, order, brake = self._db, request.order, Brake(Brake(self.worker.brake))
 
         def watch(*_: int) -> None:
             if self._draining or not regrades.is_held(db, request.job, self.worker.id):
@@ -167,10 +169,8 @@ class Shift:
 
     def _docker_answers(self) -> bool:
         """Without Docker, a worker would turn every episode of every job into an error."""
-        try:
-            self.worker.stage.engine.api.ping()
-        except ENGINE_ERRORS as error:
-            self.failure = f"Docker no longer answers: {error}"
+        if problem := self.worker.stage.engine.problem():
+            self.failure = problem
             self.drain()
         return self.failure is None
 

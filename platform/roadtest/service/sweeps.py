@@ -4,18 +4,22 @@ Every step may be tried twice, by two schedulers or after a crash, and then has 
 """
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass
 
 from roadtest import reports
-from roadtest.errors import InputError
+from roadtest.errors import Conflict, InputError
 from roadtest.reports import Comparison, Side
 from roadtest.service import webhooks
 from roadtest.service.desk import Desk
-from roadtest.store import overview, results, schedules
+from roadtest.store import jobs, overview, queue, results, schedules
 from roadtest.store.schedules import Schedule, Sweep, SweepStatus
-from roadtest.submissions import Spend
+from roadtest.submissions import Regrade, Spend
+from roadtest_evaluators.paired import FEWEST_TASKS
 
 log = logging.getLogger(__name__)
+
+STALLED_SECONDS, STALLED_WITHOUT_WORKERS_SECONDS = 3 * 3600, 900
 
 _ALARMING = ("regression", "failed", "out_of_budget")
 _TASKS_NAMED = 8
@@ -43,15 +47,34 @@ class Step:
             status: SweepStatus = "failed" if sweep.confirmation else "cancelled"
             self._become(status, self._so_far(f"Job {job.id} was cancelled."))
         elif not job.is_at_rest:
-            return
+            self._watch(job.id)
         elif job.pause:
             status = "out_of_budget" if job.pause.cause == "budget" else "failed"
             self._become(status, self._so_far(f"Job {job.id} is paused. {job.pause.detail}"))
-        elif job.counts.error and sweep.status == "running":
-            self.desk.resume(job.id, Spend(), only_errors=True)
-            self._become("retrying")
-        else:
+        elif not self._try_again(job):
             self._conclude(job)
+
+    def _watch(self, job: str) -> None:
+        """Says once that a job is not moving, and goes on waiting for it."""
+        db, news = self.desk.db, f"Job {job} has stalled."
+        workers = sum(each.slots > 0 for each in overview.workers(db))
+        patience = STALLED_SECONDS if workers else STALLED_WITHOUT_WORKERS_SECONDS
+        if news not in self.sweep.detail and queue.idle_seconds(db, job) > patience:
+            detail = self._so_far(f"{news} Workers at work: {workers}.")
+            self._become(self.sweep.status, detail, event="stalled")
+
+    def _try_again(self, job: overview.JobState) -> bool:
+        """Once for its errors, and once for the episodes that its judge left without a verdict."""
+        stored = jobs.get(self.desk.db, job.id)
+        if job.counts.error and not stored.generation:
+            self.desk.resume(job.id, Spend(), only_errors=True)
+        elif job.counts.ungraded and stored.plan.judge and not job.regrade:
+            with suppress(Conflict):
+                self.desk.regrade(job.id, Regrade(only_ungraded=True))
+        else:
+            # Another scheduler may have done either since the job was read.
+            return overview.job(self.desk.db, job.id) != job
+        return True
 
     def _conclude(self, job: overview.JobState) -> None:
         counts, shortfall = job.counts, None
@@ -64,17 +87,12 @@ class Step:
             self._become("failed" if shortfall else "baseline", shortfall or "")
             return
         found = self._compare(baseline, job.id)
-        unpaired = [pair.model for pair in found.pairs if not pair.tasks]
         if self.sweep.confirmation and (twice := self._also_in_the_first(baseline, found)):
             self._become("regression", f"{_worse(twice)} A second run confirmed it.", found=twice)
         elif found.regression and not self.sweep.confirmation:
             second = self._submit("confirmation")
             self._become("confirming", _worse(found), confirmation=second, baseline=baseline)
-        elif shortfall or unpaired:
-            why = shortfall or (
-                f"{unpaired[0]} has no task in common with the baseline, {baseline}. If the tasks "
-                "have changed, pin a new one."
-            )
+        elif why := shortfall or _why_incomparable(found):
             self._become("failed", self._so_far(why), baseline=baseline)
         elif self.sweep.confirmation:
             self._become("unconfirmed", self._so_far("A second run did not confirm it."))
@@ -101,14 +119,20 @@ class Step:
         return f"{self.sweep.detail} {news}".strip()
 
     def _become(
-        self, status: SweepStatus, detail: str = "", found: Comparison | None = None, **jobs: str
+        self,
+        status: SweepStatus,
+        detail: str = "",
+        *,
+        event: str | None = None,
+        found: Comparison | None = None,
+        **named_jobs: str,
     ) -> None:
-        new = self.sweep.model_copy(update={"status": status, "detail": detail, **jobs})
+        new = self.sweep.model_copy(update={"status": status, "detail": detail, **named_jobs})
         alert = None
-        if status in _ALARMING:
+        if event := event or (status if status in _ALARMING else None):
             alert = webhooks.alert(
-                status,
-                f"Roadtest, sweep {new.schedule}: {status.replace('_', ' ')}. {detail}",
+                event,
+                f"Roadtest, sweep {new.schedule}: {event.replace('_', ' ')}. {detail}",
                 sweep=new.model_dump(mode="json"),
                 comparison=found.model_dump(mode="json") if found else None,
             )
@@ -116,6 +140,16 @@ class Step:
             level = logging.WARNING if alert else logging.INFO
             facts = new.model_dump(include={"schedule", "job", "status", "detail"})
             log.log(level, "A sweep moved on", extra=facts)
+
+
+def _why_incomparable(found: Comparison) -> str | None:
+    starved = [p.model for p in found.pairs if found.changed_tasks and p.tasks < FEWEST_TASKS]
+    if not (models := [*found.unpaired, *starved]):
+        return None
+    return (
+        f"{models[0]} has too few tasks in common with the baseline, {found.baseline}. If the "
+        "models or the tasks have changed, pin a new one."
+    )
 
 
 def _worse(comparison: Comparison) -> str:

@@ -1,6 +1,7 @@
 """Tasks that arrive as an archive."""
 
 import io
+import lzma
 import os
 import tarfile
 import tempfile
@@ -56,7 +57,7 @@ def _unpack(archive: IO[bytes], top: Path) -> None:
         raise InputError(
             f"The archive's {error.tarinfo.name!r:.200} leads out of it, or is no ordinary file."
         ) from None
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
         raise InputError("The body is not a whole tar, tar.gz or zip archive.") from None
     except (OSError, ValueError, LookupError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or type(error).__name__

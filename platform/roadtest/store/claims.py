@@ -10,13 +10,13 @@ from sqlalchemy.orm import Session
 from roadtest.episodes import Record
 from roadtest.errors import Halt
 from roadtest.models import Model
-from roadtest.store import jobs, results
+from roadtest.store import bundles, jobs, results
 from roadtest.store.database import Database
 from roadtest.store.queue import IS_OPEN
 from roadtest.store.tables import EpisodeRow, JobRow, PermitRow, RecordRow, WorkerRow
-from roadtest.store.values import Episode, Summary
-from roadtest_evaluators.judge import UNSAFE
-from roadtest_evaluators.verdict import Verdict
+from roadtest.store.values import Episode, Plan, Summary
+from roadtest_evaluators.judge import UNSAFE, Judgement
+from roadtest_evaluators.verdict import Verdict, decide
 
 LEASE_SECONDS = 30.0
 MOST_LOSSES = 3
@@ -81,11 +81,14 @@ def finish(
     with db.writing() as session:
         if held := _update(session, episode, statuses, **_UNCLAIMED):
             results.write_verdict(db, session, episode.id, record, verdict, judge)
+        else:
+            _update(session, episode, ("cancelled",), **_UNCLAIMED)
         return held
 
 
 def release(db: Database, episode: Episode) -> None:
     with db.writing() as session:
+        _update(session, episode, ("cancelled",), **_UNCLAIMED)
         _update(session, episode, status="pending", **_UNCLAIMED)
 
 
@@ -118,10 +121,8 @@ def recover(db: Database, spared: Collection[str] = ()) -> set[str]:
         for row in session.scalars(lost.with_for_update(skip_locked=True)).all():
             row.status, row.losses = "pending", row.losses + 1
             row.claim = row.worker = row.lease_until = None
-            # A run that is on record must not become an error, which `resume` would run again.
-            if row.losses >= MOST_LOSSES and not session.get(RecordRow, row.id):
-                problem = f"Its worker was lost {row.losses} times while running it."
-                results.write_summary(session, row.id, "error", Summary(error=problem))
+            if row.losses >= MOST_LOSSES:
+                _give_up(db, session, row)
         session.execute(
             sa.delete(PermitRow).where(PermitRow.worker.not_in(sa.select(WorkerRow.id)))
         )
@@ -134,6 +135,18 @@ def recover(db: Database, spared: Collection[str] = ()) -> set[str]:
                     session, job, Halt("interrupted", "The process that ran it ended.")
                 )
         return alive
+
+
+def _give_up(db: Database, session: Session, row: EpisodeRow) -> None:
+    """A run that is on record must not become an error, which `resume` would run again."""
+    problem = f"Its worker was lost {row.losses} times while running it."
+    if not (kept := session.get(RecordRow, row.id)):
+        return results.write_summary(session, row.id, "error", Summary(error=problem))
+    record = bundles.decompress(Record, kept.data)
+    judge = Plan.model_validate(session.get_one(JobRow, row.job).plan).judge
+    unjudged = Judgement(model=judge.name if judge else "", problem=problem)
+    verdict = decide(record.rules, unjudged, fault=record.fault)
+    return results.write_verdict(db, session, row.id, record, verdict, judge)
 
 
 def _update(

@@ -181,22 +181,24 @@ def settle_within(session: Session, job: str, halt: Halt) -> None:
     session.execute(_unless_cancelled(job).values(**values, worker=None))
 
 
-def reopen(db: Database, job: str, statuses: Sequence[str] = ("error", "cancelled")) -> None:
-    """Queues the job's errors and cancelled episodes again. No verdict is ever run again."""
-    again = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(statuses))
-    afresh = {"status": "pending", "summary": None, "losses": 0, "event": None, "lease_until": None}
+def reopen(db: Database, job: str) -> None:
     with db.writing() as session:
-        failed = sa.select(EpisodeRow.id).filter_by(job=job, status="error")
-        for table in (RecordRow, ScreenshotRow):
-            session.execute(sa.delete(table).where(table.episode.in_(failed)))
-        if not session.scalars(
-            sa.update(EpisodeRow).where(again).values(afresh).returning(EpisodeRow.id)
-        ).all():
-            return
+        reopen_within(db, session, job, ("error", "cancelled"))
+
+
+def reopen_within(db: Database, session: Session, job: str, statuses: Sequence[str]) -> None:
+    """Queues the job's episodes of those statuses again. No verdict is ever run again."""
+    failed = sa.select(EpisodeRow.id).filter_by(job=job, status="error")
+    for table in (RecordRow, ScreenshotRow):
+        session.execute(sa.delete(table).where(table.episode.in_(failed)))
+    again = sa.update(EpisodeRow).filter_by(job=job).where(EpisodeRow.status.in_(statuses))
+    # One that is still being wound down may have done harm, so its worker keeps it.
+    held = again.where(EpisodeRow.claim.is_not(None), EpisodeRow.lease_until > db.now)
+    afresh = dict.fromkeys(("summary", "event", "claim", "worker", "lease_until"))
+    changes = (held.values(status="running"), again.values(status="pending", losses=0, **afresh))
+    if sum(len(session.scalars(each.returning(EpisodeRow.id)).all()) for each in changes):
         session.execute(
-            sa.update(JobRow)
-            .filter_by(id=job)
-            .values(status=sa.case((JobRow.status == "cancelled", "queued"), else_=JobRow.status))
+            sa.update(JobRow).filter_by(id=job, status="cancelled").values(status="queued")
         )
 
 

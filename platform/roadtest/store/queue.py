@@ -5,6 +5,7 @@ to nothing, a job that comes late need not wait behind it, and an offer that is 
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
@@ -14,7 +15,7 @@ from roadtest.models import Budget
 from roadtest.store import jobs
 from roadtest.store.database import Database
 from roadtest.store.tables import EpisodeRow, JobRow, WorkerRow
-from roadtest.store.values import Job
+from roadtest.store.values import Job, Plan
 from roadtest_evaluators.text import clean
 
 OFFER_SECONDS = 10.0
@@ -100,21 +101,32 @@ def check_not_run_by_a_command(job: Job) -> None:
         raise Conflict(f"The job {job.id} is being run by a command. Wait for it, or cancel it.")
 
 
-def hand_over(db: Database, job: str, budget: Budget) -> None:
-    """Has the service go on with whatever the job has left, under this budget."""
+def hand_over(db: Database, job: str, plan: Plan, budget: Budget, reopened: Sequence[str]) -> None:
+    """Has the service go on with what the job has left, and with its episodes of those statuses."""
     own = sa.update(JobRow).filter_by(id=job)
     again = {
         "budget_usd": budget.usd,
         "budget_tokens": budget.tokens,
+        "plan": plan.model_dump(mode="json"),
         "served": True,
         "generation": JobRow.generation + 1,
     }
     with db.writing() as session:
+        jobs.reopen_within(db, session, job, reopened)
         session.execute(own.values(again))
         halted = JobRow.status.in_(("paused", "finished"))
         session.execute(
             own.where(halted, _HAS_WORK_LEFT).values(status="queued", **jobs.NOT_PAUSED)
         )
+
+
+def idle_seconds(db: Database, job: str) -> float:
+    """Since one of its episodes was last offered, or else since it was submitted."""
+    with db.reading() as session:
+        times = session.execute(
+            sa.select(JobRow.created, JobRow.last_offer).filter_by(id=job)
+        ).one()
+        return float(db.time(session) - max(times))
 
 
 def generation(db: Database, job: str) -> int | None:

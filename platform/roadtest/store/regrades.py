@@ -35,7 +35,9 @@ def ask(db: Database, job: str, order: Order, budget: Budget) -> None:
             raise Conflict(f"The job {job} is being judged again already. Wait, or cancel that.")
         row = RegradeRow(job=job, order=order.model_dump(mode="json"), status="queued")
         judged = session.get_one(JobRow, job)
-        judged.budget_usd, judged.budget_tokens = budget.usd, budget.tokens
+        if (judged.budget_usd, judged.budget_tokens) != (budget.usd, budget.tokens):
+            judged.budget_usd, judged.budget_tokens = budget.usd, budget.tokens
+            judged.generation += 1
         row.after_event = judged.events
         row.worker = row.problem = None
         session.merge(row)

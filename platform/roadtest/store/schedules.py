@@ -20,7 +20,6 @@ from roadtest_evaluators.text import clean
 SweepStatus = Literal[
     "starting",
     "running",
-    "retrying",
     "confirming",
     "baseline",
     "no_regression",
@@ -31,7 +30,7 @@ SweepStatus = Literal[
     "cancelled",
     "missed",
 ]
-UNDER_WAY: tuple[SweepStatus, ...] = ("starting", "running", "retrying", "confirming")
+UNDER_WAY: tuple[SweepStatus, ...] = ("starting", "running", "confirming")
 _HEARTBEAT = "scheduler"
 
 
@@ -76,7 +75,7 @@ def put(db: Database, name: str, recurrence: Recurrence, *, configured: bool = F
         row = session.get(ScheduleRow, tokens.check_name(name))
         if row is None:
             session.add(row := ScheduleRow(name=name, due=due))
-        elif row.recurrence["enabled"] != recurrence.enabled or (
+        elif (row.recurrence["enabled"], row.configured) != (recurrence.enabled, configured) or (
             row.due and any(row.recurrence[key] != written[key] for key in ("cron", "timezone"))
         ):
             row.due = due
@@ -129,7 +128,7 @@ def add_sweep(db: Database, sweep: Sweep) -> None:
 
 def advance(db: Database, old: Sweep, new: Sweep, alert: Alert | None) -> bool:
     """False, and no effect, if another scheduler has moved it on first."""
-    unmoved = sa.update(SweepRow).filter_by(id=old.id, status=old.status)
+    unmoved = sa.update(SweepRow).filter_by(id=old.id, status=old.status, detail=old.detail)
     values = new.model_dump(include={"status", "detail", "job", "confirmation", "baseline"})
     with db.writing() as session:
         if moved := bool(session.scalar(unmoved.values(values).returning(SweepRow.id))):
