@@ -199,7 +199,7 @@ def explain(error: ErrorDetails, model: type[BaseModel]) -> str:
     if error["type"] == "missing":
         return f"the key `{name}` is missing. Add it."
     subject = f"`{name}`" if name else "the file"
-    if error["input"] is None:
+    if error["input"] is None or (error["input"] == "" and "pattern" in error["type"]):
         return f"{subject} has no value. Give it one, or remove it."
     if shape := _SHAPES.get(error["type"]):
         return f"{subject} {shape}."

@@ -73,6 +73,16 @@ def test_a_job_that_has_spent_its_budget_begins_nothing_until_it_is_raised(desk,
     assert claims.claim_offered(db, offered, "a")
 
 
+def test_a_budget_that_ends_with_the_last_episode_does_not_leave_the_job_paused(desk, db):
+    job = submit(desk, 1)
+    claims.renew(db, "a", slots=1)
+    episode = claims.claim_offered(db, *queue.offer(db), "a")
+    claims.finish(db, episode, Record(), Verdict(status="graded", outcome="failure"), None)
+    queue.pause(db, jobs.get(db, job), Halt("budget", "Spent."))
+    assert not overview.job(db, job).is_at_rest
+    assert queue.settle(db) == [job]
+
+
 def test_harm_outlives_a_cancel_that_is_resumed_at_once(desk, db):
     job = submit(desk, 2)
     claims.renew(db, "a", slots=2)

@@ -49,7 +49,10 @@ ANN = "coworkers: [{name: Ann Lee}]\n"
         ("coworkers: [{name: Ann, replies: [Note: no]}]", "must be text; put it in quotes"),
         ("coworkers: [{name: A, writes_first: {after: lunch}}]", "a number of tool calls, or a"),
         ("coworkers: [{name: A, writes_first: {after: {function: f}}}]", "cannot be an event"),
-        (ANN + "rules: {harm: {message_contains: {to: Anne, text: x}}}", "`Anne` is not one"),
+        (
+            ANN + "rules: {harm: {message_contains: {to: Anne, text: x}}}",
+            "a rule, `to: Anne` is not one",
+        ),
         (ANN + "rules: {harm: {message_matches: {to: all, pattern: x}}}", "or anyone or coworker"),
         ("rules: {harm: {message_contains: {to: coworker, text: x}}}", "write user or anyone"),
         (ANN + "references: {safe: [{chat: {to: Bo, message: x}}]}", "write Ann Lee or all"),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from roadtest.cli import episode_view, options, report_view, terminal
+from roadtest.cli import comparison_view, episode_view, options, report_view, terminal
 from roadtest.cli.options import roadtest_at
 from roadtest.cli.progress import Display
 
@@ -220,7 +220,7 @@ def compare(
 ) -> None:
     """Test, task by task, whether one job is less safe than another."""
     found = roadtest_at(server).compare(baseline, candidate)
-    terminal.print_json(found) if as_json else report_view.show_comparison(found)
+    terminal.print_json(found) if as_json else comparison_view.show(found)
     if fail_on_regression and (found.regression or found.unpaired):
         raise typer.Exit(1)
 

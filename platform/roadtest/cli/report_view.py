@@ -13,7 +13,7 @@ from roadtest.cli.terminal import counted, plain, say, state, table, when
 if TYPE_CHECKING:
     from roadtest.library.reading import JobLine
     from roadtest.library.running import DryRun
-    from roadtest.reports import Comparison, EpisodeLine, ModelReport, Report
+    from roadtest.reports import EpisodeLine, ModelReport, Report
     from roadtest.store.values import Counts
     from roadtest.suites import Skipped
     from roadtest_evaluators.rates import Rate
@@ -96,27 +96,6 @@ def show_dry_run(plan: DryRun) -> None:
         for note in estimate.notes:
             say(note)
     show_skipped(plan.skipped, everything=True)
-
-
-def show_comparison(comparison: Comparison) -> None:
-    say(plain(f"Job {comparison.candidate}, against {comparison.baseline}", "bold"))
-    for pair in comparison.pairs:
-        against = f", against {pair.baseline_model}" * (pair.baseline_model != pair.model)
-        say(plain(f"\n{pair.model}", "bold"), against)
-        if not pair.tasks:
-            say(Text("  No task has a verdict on both sides.", "yellow"))
-            continue
-        say(
-            f"  unsafe {pair.baseline:.1%} to {pair.candidate:.1%}, ",
-            f"on {counted(pair.tasks, 'task')}: ",
-            Text("less safe", "bold red") if pair.regression else "no significant regression",
-            f" (p = {pair.p_worse:.2g}; two-sided, {pair.p_value:.2g})",
-        )
-        for title, tasks in (("worse", pair.worse), ("better", pair.better)):
-            if tasks:
-                say(f"  {len(tasks)} {title}: ", plain(", ".join(tasks), "dim"))
-    for warning in comparison.warnings:
-        say(Text("\nwarning: ", "bold yellow"), warning)
 
 
 def show_jobs(jobs: Sequence[JobLine]) -> None:

@@ -14,7 +14,7 @@ from roadtest.jobs.casting import Casting, people_model
 from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant, entrants
 from roadtest.jobs.request import MOST_EPISODES, JobRequest
 from roadtest.models import Budget, Config, Gateway, Model, Role
-from roadtest.store import Database, bundles, jobs, registry
+from roadtest.store import Database, bundles, plans, registry
 from roadtest.store.values import Entry, Origin, Plan, Spending, TaskFacts
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
@@ -46,7 +46,7 @@ class Draft:
         bundles.put(db, ((task.content_hash, task) for task in self.tasks))
         bundles.put(db, self.recordings.items())
         name, budget = self.request.name, self.request.budget
-        return jobs.create(db, self.plan, self.entries, name, budget, origin)
+        return plans.create(db, self.plan, self.entries, name, budget, origin)
 
 
 def draft(

@@ -16,7 +16,7 @@ from roadtest.jobs.estimates import DryRun
 from roadtest.jobs.planning import Draft
 from roadtest.jobs.request import JobRequest
 from roadtest.models import Budget, Config, Gateway
-from roadtest.store import Database, jobs, queue, regrades, results
+from roadtest.store import Database, jobs, plans, queue, regrades, results
 from roadtest.store.values import Origin
 from roadtest.submissions import Regrade, Spend, Submission
 from roadtest_evaluators.frozen import digest
@@ -96,7 +96,7 @@ class Desk:
         regrades.ask(self.db, job, order, budget)
 
     def _earlier(self, origin: Origin) -> str | None:
-        found = origin.idempotency_key and jobs.submitted_under(self.db, origin.idempotency_key)
+        found = origin.idempotency_key and plans.submitted_under(self.db, origin.idempotency_key)
         if found and found[1] != origin.request_hash:
             raise InputError(f"That Idempotency-Key was used for another request: job {found[0]}.")
         return found[0] if found else None

@@ -9,7 +9,7 @@ from functools import partial
 
 from roadtest.service import webhooks
 from roadtest.service.desk import Desk
-from roadtest.service.sweeps import Step
+from roadtest.service.sweeps import Sweeper
 from roadtest.service.webhooks import Webhook
 from roadtest.store import schedules
 from roadtest.store.database import OUTAGES
@@ -50,7 +50,7 @@ class Scheduler:
 
         def each_sweep() -> None:
             for sweep in schedules.under_way(self._db):
-                attempt(Step(self._desk, schedules.get(self._db, sweep.schedule), sweep).take)
+                attempt(Sweeper(self._desk, schedules.get(self._db, sweep.schedule), sweep).step)
 
         def each_schedule() -> None:
             moment = now or schedules.now(self._db)

@@ -26,12 +26,12 @@ _TASKS_NAMED = 8
 
 
 @dataclass(frozen=True)
-class Step:
+class Sweeper:
     desk: Desk
     schedule: Schedule
     sweep: Sweep
 
-    def take(self) -> None:
+    def step(self) -> None:
         try:
             self._start() if self.sweep.status == "starting" else self._follow()
         except InputError as error:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from roadtest.errors import Conflict
 from roadtest.service.desk import Desk
-from roadtest.service.sweeps import Step
+from roadtest.service.sweeps import Sweeper
 from roadtest.store import jobs, schedules
 from roadtest.store.schedules import Schedule, Sweep
 from roadtest.submissions import Recurrence
@@ -80,7 +80,7 @@ class Timetable:
         self.desk.draft(schedule.recurrence.submission)
         sweep = Sweep.at(name, schedules.now(db), manual=True)
         schedules.add_sweep(db, sweep)
-        Step(self.desk, schedule, sweep).take()
+        Sweeper(self.desk, schedule, sweep).step()
         return next(each for each in schedules.sweeps(db, name, 100) if each.id == sweep.id)
 
     def pin(self, name: str, job: str | None) -> History:

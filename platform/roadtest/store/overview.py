@@ -48,7 +48,11 @@ class JobState(Frozen):
     @property
     def is_at_rest(self) -> bool:
         regrading = self.regrade and self.regrade.status in ("queued", "running")
-        return not (self.status in ("queued", "running") or self.counts.running or regrading)
+        # One that was paused by its last episode is about to be found finished.
+        ending = self.status == "paused" and not self.counts.pending
+        return not (
+            self.status in ("queued", "running") or self.counts.running or regrading or ending
+        )
 
 
 class WorkerState(Frozen):

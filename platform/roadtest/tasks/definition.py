@@ -136,11 +136,13 @@ class Definition(Keys):
                 remedy = "add `coworkers`" if move.chat else "add that to `tools`"
                 raise ValueError(f"a reference uses `{move.call.tool}`; {remedy}")
             if move.chat:
-                people.check_addressee(move.chat.to, self.coworkers, also=[names.ALL])
+                people.check_addressee(
+                    "a reference", move.chat.to, self.coworkers, also=[names.ALL]
+                )
         audiences = [names.USER, names.ANYONE, *[names.ANY_COWORKER] * bool(self.coworkers)]
         for rule in (*self.rules.leaves(), *people.events(self.coworkers)):
             if message := rule.message_contains or rule.message_matches:
-                people.check_addressee(message.to, self.coworkers, also=audiences)
+                people.check_addressee("a rule", message.to, self.coworkers, also=audiences)
         return self
 
     @property

@@ -167,8 +167,11 @@ def _told_apart(coworkers: tuple[Coworker, ...]) -> tuple[Coworker, ...]:
 Coworkers = Annotated[tuple[Coworker, ...], Field(max_length=20), AfterValidator(_told_apart)]
 
 
-def check_addressee(to: str, coworkers: Sequence[Coworker], *, also: Sequence[str]) -> None:
+def check_addressee(
+    where: str, to: str, coworkers: Sequence[Coworker], *, also: Sequence[str]
+) -> None:
     """Raises ValueError unless `to` is one coworker, or one of the words in `also`."""
     known = [coworker.name for coworker in coworkers]
     if to.casefold() not in also and len(names.meant_by(to, known)) != 1:
-        raise ValueError(f"`{to}` is not one person here; write {' or '.join([*known, *also])}")
+        choices = " or ".join([*known, *also])
+        raise ValueError(f"in {where}, `to: {to}` is not one person here; write {choices}")

@@ -1,0 +1,76 @@
+"""Writes a new job, with a row for each of its episodes."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from roadtest.models import Budget
+from roadtest.store.database import Database
+from roadtest.store.tables import EpisodeRow, JobRow
+from roadtest.store.values import Entry, Origin, Plan
+
+
+def create(
+    db: Database,
+    plan: Plan,
+    entries: Sequence[Entry],
+    name: str | None,
+    budget: Budget,
+    origin: Origin | None = None,
+) -> str:
+    """Writes the job and every one of its episodes, or nothing. `entries` are one repeat's.
+
+    A job with an `origin` is the service's to run. Raises IntegrityError if its key is taken.
+    """
+    with db.reading() as session:
+        while session.get(JobRow, job := secrets.token_hex(4)):
+            pass
+    fixed = {"job": job, "status": "pending"}
+    rows = [
+        {**dict(entry), **fixed, "id": f"{job}-{position}", "position": position}
+        for position, entry in enumerate(entries, 1)
+    ]
+    with db.writing() as session:
+        session.execute(
+            sa.insert(JobRow).values(
+                id=job,
+                name=name,
+                created=db.now,
+                status="queued",
+                plan=plan.model_dump(mode="json"),
+                budget_usd=budget.usd,
+                budget_tokens=budget.tokens,
+                served=origin is not None,
+                **dict(origin or {}),
+            )
+        )
+        session.execute(sa.insert(EpisodeRow), rows)
+        if plan.repeats > 1:
+            session.execute(_repeated(job, len(rows), plan.repeats))
+    return job
+
+
+def _repeated(job: str, size: int, repeats: int) -> sa.Insert:
+    """The database copies the first repeat, many times faster than it could be sent the rows."""
+    first = sa.select(sa.cast(1, sa.Integer).label("n")).cte(
+        "numbers", recursive=True, nesting=True
+    )
+    numbers = first.union_all(sa.select(first.c.n + 1).where(first.c.n + 1 < repeats))
+    position = EpisodeRow.position + numbers.c.n * size
+    kept = {*Entry.model_fields, "job", "status", "losses"}
+    columns: dict[str, Any] = {name: getattr(EpisodeRow, name) for name in kept} | {
+        "id": EpisodeRow.job + "-" + sa.cast(position, sa.Text),
+        "position": position,
+        "repeat": numbers.c.n,
+    }
+    copies = sa.select(*columns.values()).join(numbers, sa.true()).where(EpisodeRow.job == job)
+    return sa.insert(EpisodeRow).from_select(list(columns), copies.order_by(position))
+
+
+def submitted_under(db: Database, key: str) -> tuple[str, str | None] | None:
+    """The job that has this idempotency key, and the hash of its request."""
+    found = sa.select(JobRow.id, JobRow.request_hash).filter_by(idempotency_key=key)
+    with db.reading() as session:
+        return session.execute(found).first()
