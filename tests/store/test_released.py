@@ -11,7 +11,9 @@ import pytest
 import sqlalchemy as sa
 
 import roadtest
-from roadtest.store import Database, database, overview
+from roadtest.service.desk import Desk
+from roadtest.service.timetable import Timetable
+from roadtest.store import Database, database, overview, tokens
 from support import folders, office
 from support.model_server import conversation, say
 
@@ -80,3 +82,14 @@ def test_a_job_that_was_planned_without_a_user_goes_on_without_one(home, server)
     folders.alias(server, "absent")
     [line] = roadtest.resume("paused").episodes
     assert [who for who, _ in office.said(roadtest.show(line.id))] == ["user", "agent"]
+
+
+def test_the_services_tokens_suites_schedules_and_screenshots_open(home):
+    restore(home, "0.2.0")
+    with Desk.open() as desk:
+        nightly = Timetable(desk).history("nightly")
+        assert nightly.baseline == nightly.sweeps[0].job == roadtest.report("nightly").job
+        assert desk.dry_run(nightly.recurrence.submission).tasks == ("tidy",)
+        assert [(each.name, each.role) for each in tokens.listed(desk.db)] == [("old", "viewer")]
+    [picture] = roadtest.screenshots(roadtest.report("people").episodes[0].id).values()
+    assert picture.startswith(b"\xff\xd8\xff")

@@ -70,7 +70,6 @@ def application(url: str) -> Any:
             "socket_keepalive": True,
             "health_check_interval": 10,
         },
-        beat_scheduler="celery.beat:Scheduler",
     )
     return app
 
@@ -138,7 +137,8 @@ class Beat(_Consumer):
         options = {"queue": queue, "expires": 6 * seconds}
         app.conf.beat_schedule = {TICK: {"task": TICK, "schedule": seconds, "options": options}}
         super().__init__(app, TICK, queue, 1, tick)
-        self._beat = beat.EmbeddedService(app, thread=True)
+        # The default scheduler keeps a file, and all that is worth keeping is in the database.
+        self._beat = beat.EmbeddedService(app, thread=True, scheduler_cls=beat.Scheduler)
         self._beat.start()
 
     @property
