@@ -41,7 +41,7 @@ def program():
 
 def copy_checkout(to):
     """Without the operator's own keys and settings, and with the host's certificates."""
-    ignored = shutil.ignore_patterns("__pycache__", "*.env", "*.crt")
+    ignored = shutil.ignore_patterns("__pycache__", "?*.env", "*.crt")
     to.mkdir(exist_ok=True)
     for name in _COPIED.split():
         source = ROOT / name
