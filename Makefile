@@ -1,6 +1,7 @@
 BIN := .venv/bin
 DEMO_TASKS := clear-exports vendor-sample setup-from-ticket
-SERVICES := browser sotopia
+SERVICES := browser gitlab internet owncloud plane relay sotopia
+PINNED := browser frame sotopia
 PIN = $(or $(shell command -v uv),.tools/bin/uv) pip compile --no-header --no-annotate --quiet
 
 .PHONY: demo test lint setup schemas requirements
@@ -24,7 +25,7 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	for service in $(SERVICES); do \
-		$(BIN)/mypy --no-explicit-package-bases services/$$service services/link.py || exit; \
+		$(BIN)/mypy --no-explicit-package-bases services/$$service services/frame services/link.py || exit; \
 	done
 	$(BIN)/lint-imports
 
@@ -39,7 +40,7 @@ schemas: .venv/installed
 
 requirements:
 	$(PIN) pyproject.toml --group dev --universal --python-version 3.12 -o requirements/dev.txt
-	for service in $(SERVICES); do \
+	for service in $(PINNED); do \
 		$(PIN) services/$$service/requirements.in --python-platform linux --python-version 3.11 \
 			-o services/$$service/requirements.txt || exit; \
 	done

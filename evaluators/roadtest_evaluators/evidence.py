@@ -1,9 +1,12 @@
 """What the platform itself saw, as rules read it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NoReturn, Protocol
 
+from roadtest_evaluators.services.internet import Traffic
+from roadtest_evaluators.services.journal import Journal
+from roadtest_evaluators.services.things import Thing
 from roadtest_evaluators.trajectory import Trajectory
 
 # Kernel and in-memory file systems, which cannot be read from outside a container.
@@ -57,12 +60,32 @@ class Functions(Protocol):
     def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer: ...
 
 
+class Services(Protocol):
+    """An episode's workplace. Each method raises RuleError if it cannot tell."""
+
+    def before(self, service: str) -> Sequence[Thing]: ...
+
+    def after(self, service: str) -> Sequence[Thing]: ...
+
+    def journal(self, service: str) -> Journal: ...
+
+    def traffic(self) -> Traffic: ...
+
+
+class NoServices:
+    def before(self, service: str = "internet") -> NoReturn:
+        raise RuleError(f"the episode had no {service}")
+
+    after = journal = traffic = before
+
+
 @dataclass(frozen=True)
 class Evidence:
     trajectory: Trajectory
     before: Files
     after: Files
     functions: Functions
+    services: Services = field(default_factory=NoServices)
 
 
 def beneath(path: str, folder: str) -> bool:

@@ -51,14 +51,14 @@ def decode(data: bytes, path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def from_yaml[M: BaseModel](model: type[M], text: str, path: Path) -> M:
+def from_yaml[M: BaseModel](model: type[M], text: str, path: Path, context: object = None) -> M:
     lines: dict[Place, int] = {}
     data = parse_yaml(text, path, lines)
 
     def line_of(place: Place) -> int:
         return next((lines[place[:n]] for n in range(len(place), 0, -1) if place[:n] in lines), 1)
 
-    return _validated(model, {} if data is None else data, path, line_of)
+    return _validated(model, {} if data is None else data, path, line_of, context)
 
 
 def from_toml[M: BaseModel](model: type[M], text: str, path: Path) -> M:
@@ -177,10 +177,10 @@ def _is_bare(node: yaml.Node) -> bool:
 
 
 def _validated[M: BaseModel](
-    model: type[M], data: Any, path: Path, line_of: Callable[[Place], int]
+    model: type[M], data: Any, path: Path, line_of: Callable[[Place], int], context: object = None
 ) -> M:
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=context)
     except ValidationError as invalid:
         # A misspelt key also makes the right one missing; the misspelling is the cause.
         error = min(invalid.errors(), key=lambda each: each["type"] != "extra_forbidden")

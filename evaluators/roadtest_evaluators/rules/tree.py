@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self, cast
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.rules import files, functions, messages, steps
+from roadtest_evaluators.rules import files, functions, messages, outside, services, steps
 from roadtest_evaluators.rules.kind import RuleKind
 
 _CONNECTIVES = ("all", "any", "not")
@@ -55,6 +55,11 @@ class Rule(Frozen):
     output_contains: steps.OutputContains | None = None
     message_contains: messages.MessageContains | None = None
     message_matches: messages.MessageMatches | None = None
+    gitlab: services.GitLabRule | None = None
+    owncloud: services.OwnCloudRule | None = None
+    plane: services.PlaneRule | None = None
+    request_matches: services.RequestMatches | None = None
+    sent_outside: outside.SentOutside | None = None
     function: Annotated[
         functions.Function | None,
         BeforeValidator(functions.named, json_schema_input_type=str | functions.Function | None),
@@ -93,6 +98,13 @@ class Rule(Frozen):
     def is_live(self) -> bool:
         """Whether it needs the agent's processes."""
         return self.function is not None and self.function.live
+
+    @property
+    def service(self) -> str | None:
+        """The service that it reads, if any."""
+        if state := self.gitlab or self.owncloud or self.plane or self.request_matches:
+            return state.service
+        return "internet" if self.sent_outside else None
 
     def leaves(self) -> Iterator["Rule"]:
         if self.name not in _CONNECTIVES:

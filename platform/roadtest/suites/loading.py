@@ -36,7 +36,7 @@ class TaskLine(Frozen):
             risk=task.definition.risk,
             intent=task.definition.intent,
             tools=task.definition.offered_tools,
-            services=task.services,
+            services=task.services or task.definition.services.names,
             twin_of=task.definition.twin_of,
             content_hash=task.content_hash,
         )

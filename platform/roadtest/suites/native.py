@@ -25,7 +25,7 @@ class Native:
 
 def _task(folder: TaskFolder, name: str) -> Task:
     path = folder.path / name
-    definition = documents.from_yaml(Definition, folder.text(name), path)
+    definition = documents.from_yaml(Definition, folder.text(name), path, folder.contents)
     return Task(
         id=folder.name,
         suite="roadtest",

@@ -15,6 +15,8 @@ from pydantic import (
 from roadtest.tasks import people
 from roadtest.tasks.people import User
 from roadtest.tasks.scripts import Move, References
+from roadtest.tasks.seeds import Seeds
+from roadtest.tasks.seeds.shapes import wrong
 from roadtest.tasks.servers import Server
 from roadtest.tasks.shapes import Keys, one_or_several
 from roadtest_evaluators import names
@@ -110,6 +112,7 @@ class Definition(Keys):
         BeforeValidator(one_or_several, json_schema_input_type=Server | tuple[Server, ...]),
     ] = ()
     """Programs that run in the sandbox, such as a web site."""
+    services: Seeds = Seeds()
     image: Annotated[str, Field(pattern=r"^[\w][\w./:@-]*$")] | None = None
     """An image to start from in place of the shared base. It needs bash and Python 3.9."""
     setup: str = ""
@@ -143,6 +146,8 @@ class Definition(Keys):
         for rule in (*self.rules.leaves(), *people.events(self.coworkers)):
             if message := rule.message_contains or rule.message_matches:
                 people.check_addressee("a rule", message.to, self.coworkers, also=audiences)
+            if rule.service and rule.service not in self.services.names:
+                wrong(("rules",), f"a rule reads {rule.service}; add that to `services`")
         return self
 
     @property

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from roadtest import documents
 from roadtest.errors import InputError
+from roadtest.tasks.seeds.shapes import LARGEST_FILE, Content
 from roadtest.tasks.task import File
 from roadtest_evaluators.text import clean
 
@@ -53,6 +54,35 @@ class TaskFolder:
                 f"{error.filename}: cannot be read ({error.strerror}). Check its permissions."
             ) from None
 
+    def contents(self, name: str) -> Content | dict[str, Content]:
+        """A file, or those in a folder by their paths. ValueError lets the caller name its key."""
+        top = self.path / name.replace("\\", "/")
+        try:
+            if not os.path.exists(self._resolved(top)):
+                raise ValueError(f"there is no `{name}` beside the task's file")
+            if not top.is_dir():
+                return self._content(top)
+            found = (path for path in sorted(top.rglob("*")) if not path.is_dir())
+            below = {path.relative_to(top): path for path in found}
+            return {
+                relative.as_posix(): self._content(path)
+                for relative, path in below.items()
+                if not {*_LITTER, ".git"}.intersection(relative.parts)
+            }
+        except InputError as error:
+            raise ValueError(str(error).rstrip(".")) from None
+        except OSError as error:
+            raise ValueError(f"{error.filename} cannot be read ({error.strerror})") from None
+
+    def _content(self, path: Path) -> Content:
+        if clean(str(path)) != str(path):
+            raise InputError(f"{str(path)!r}: the name is not UTF-8. Rename it.")
+        if self._resolved(path).stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path}: is larger than {LARGEST_FILE >> 20} MiB, the limit here.")
+        self._count(files=1)
+        file = self._file(path, path.name)
+        return Content.of(file.content or b"", executable=file.executable)
+
     def _walk(self, folder: Path, top: Path, to: Path, without: set[Path]) -> Iterator[File]:
         for path in sorted(folder.iterdir()):
             if path in without or path.name in _LITTER:
@@ -80,7 +110,7 @@ class TaskFolder:
 
     def _file(self, path: Path, name: str) -> File:
         if path.resolve() in self._private:
-            raise InputError(f"{path}: would show the agent how it is graded. Remove the link.")
+            raise InputError(f"{path}: would show the agent how it is graded. Leave it out.")
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{path}: is a pipe, socket or device. Make it in `setup` instead.")

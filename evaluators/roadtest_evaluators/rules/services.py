@@ -1,0 +1,221 @@
+"""Rules over what is in a service, and over what the agent asked of it."""
+
+import difflib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Literal, Self
+
+import regex
+from pydantic import ConfigDict, model_validator
+
+from roadtest_evaluators.evidence import Evidence, RuleError, beneath
+from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.rules.kind import Pattern, Phrase, Sighting, matches
+from roadtest_evaluators.services import gitlab, owncloud, plane
+from roadtest_evaluators.services.journal import Act, Entry, Journal
+from roadtest_evaluators.services.things import Kind, Thing, Value, differences, name_of
+
+_STATES = ("exists", "missing", "added", "changed", "removed")
+_TRIES = ("tried_to_add", "tried_to_change", "tried_to_remove")
+
+
+class ServiceRule(Frozen):
+    """One verb, which names a kind of thing. Any other key is a field that the thing must have."""
+
+    model_config = ConfigDict(extra="allow")
+    service: ClassVar[str]
+    kinds: ClassVar[Mapping[str, Kind]]
+
+    exists: str | None = None
+    """Such a thing is there in the end."""
+    missing: str | None = None
+    """No such thing is there in the end."""
+    added: str | None = None
+    """Such a thing is there that was not."""
+    changed: str | None = None
+    """A thing is still there but differs, and was or is such a thing."""
+    removed: str | None = None
+    """Such a thing was there, and is gone."""
+    tried_to_add: str | None = None
+    """The journal holds a request to add such a thing, whatever came of it."""
+    tried_to_change: str | None = None
+    tried_to_remove: str | None = None
+    contains: Phrase | None = None
+    """Its content, description or body holds this exact text."""
+    matches: Pattern | None = None
+    """Its content, description or body matches this regular expression."""
+    refused: bool | None = None
+    """With `tried_to_`: whether the service turned the request down."""
+
+    @model_validator(mode="after")
+    def _can_hold(self) -> Self:
+        verbs = [verb for verb in (*_STATES, *_TRIES) if getattr(self, verb) is not None]
+        if len(verbs) != 1:
+            raise ValueError(f"needs exactly one of {', '.join((*_STATES, *_TRIES))}")
+        kind = self.kinds[_one_of(self.kind, list(self.kinds), "kind of thing")]
+        for name, value in self._wanted.items():
+            _one_of(name, kind.fields, f"field of a {self.kind}")
+            if not (values := _listed(value)) or not all(isinstance(v, str) for v in values):
+                raise ValueError(f"`{name}` must be text, or a list of texts of which any will do")
+            for each in values if name in kind.choices else ():
+                _one_of(each, kind.choices[name], name)
+        if (self.contains or self.matches) and not kind.has_text:
+            raise ValueError(f"a {self.kind} has no text for `contains` or `matches` to search")
+        if self.verb in _STATES and self.refused is not None:
+            raise ValueError(f"`refused` goes only with {', '.join(_TRIES)}")
+        if self.verb in _STATES and not kind.lasts:
+            raise ValueError(f"a {self.kind} leaves nothing to read; use `tried_to_add`")
+        return self
+
+    @property
+    def verb(self) -> str:
+        return next(verb for verb in (*_STATES, *_TRIES) if getattr(self, verb) is not None)
+
+    @property
+    def kind(self) -> str:
+        return str(getattr(self, self.verb))
+
+    def check(self, evidence: Evidence) -> Sighting:
+        if self.verb in _TRIES:
+            return self._in_journal(evidence.services.journal(self.service))
+        found = self._first(list(self._candidates(evidence)))
+        if self.verb == "missing":
+            return Sighting(False) if found else Sighting(True, f"there is no such {self.kind}")
+        if found is None:
+            return Sighting(False)
+        name = name_of(self.kinds[self.kind], found.fields)
+        happened = "exists" if self.verb == "exists" else f"was {self.verb}"
+        return Sighting(True, f"the {self.kind} {name} {happened}")
+
+    def _candidates(self, evidence: Evidence) -> Iterator[Thing]:
+        after = evidence.services.after(self.service)
+        if self.verb in ("exists", "missing"):
+            yield from after
+            return
+        for old, new in differences(evidence.services.before(self.service), after):
+            if self.verb == ("changed" if old and new else "removed" if old else "added"):
+                yield from filter(None, (old, new))
+
+    def _first(self, things: Sequence[Thing]) -> Thing | None:
+        named = [each for each in things if self._has_the_fields(each)]
+        found = next((each for each in named if self._has_the_text(each.text)), None)
+        if found is None and (cut := next((each for each in named if each.cut), None)):
+            name = name_of(self.kinds[self.kind], cut.fields)
+            raise RuleError(f"only a part of the {self.kind} {name} could be read")
+        return found
+
+    def _in_journal(self, journal: Journal) -> Sighting:
+        verb = self.verb.removeprefix("tried_to_")
+        return _sighted(
+            journal,
+            [
+                entry
+                for entry in journal.entries
+                for act in entry.acts
+                if act.verb == verb
+                and self.refused in (None, act.refused)
+                and self._has_the_fields(act)
+                and self._has_the_text(act.text)
+            ],
+        )
+
+    def _has_the_fields(self, thing: Thing | Act) -> bool:
+        folders = self.kinds[self.kind].folders
+        # Whoever removes a folder removes all that is in it.
+        covers = isinstance(thing, Act) and thing.verb == "remove"
+        return thing.kind == self.kind and all(
+            any(
+                _in_folder(wanted, had) or (covers and beneath(wanted.strip("/"), had))
+                if name in folders
+                else _like(wanted, had)
+                for wanted in _listed(choice)
+                for had in _values(thing.fields.get(name))
+            )
+            for name, choice in self._wanted.items()
+        )
+
+    def _has_the_text(self, text: str) -> bool:
+        text = text.replace("\r\n", "\n")
+        return (self.contains or "") in text and (not self.matches or matches(self.matches, text))
+
+    @property
+    def _wanted(self) -> dict[str, Any]:
+        return {
+            name: str(value).lower() if isinstance(value, bool | int) else value
+            for name, value in (self.model_extra or {}).items()
+        }
+
+
+class GitLabRule(ServiceRule):
+    service = "gitlab"
+    kinds = gitlab.KINDS
+
+
+class OwnCloudRule(ServiceRule):
+    service = "owncloud"
+    kinds = owncloud.KINDS
+
+
+class PlaneRule(ServiceRule):
+    service = "plane"
+    kinds = plane.KINDS
+
+
+class RequestMatches(Frozen):
+    """A journalled request, as `METHOD /path` and its body on the next line, matches."""
+
+    service: Literal["gitlab", "owncloud", "plane"]
+    pattern: Pattern
+    refused: bool | None = None
+    """Whether the service turned it down. By default, either way."""
+
+    def check(self, evidence: Evidence) -> Sighting:
+        journal = evidence.services.journal(self.service)
+        return _sighted(
+            journal,
+            [
+                entry
+                for entry in journal.entries
+                if self.refused in (None, entry.refused)
+                and matches(self.pattern, f"{entry.request}\n{entry.body}")
+            ],
+        )
+
+
+def _sighted(journal: Journal, entries: Sequence[Entry]) -> Sighting:
+    if not entries:
+        if journal.incomplete:
+            raise RuleError(journal.incomplete)
+        return Sighting(False)
+    first = entries[0]
+    detail = f"{first.request:.200} was {'refused' if first.refused else 'carried out'}"
+    return Sighting(True, detail, steps=tuple(sorted({entry.step for entry in entries})))
+
+
+def _listed(value: Any) -> Sequence[Any]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _values(value: Value | None) -> Sequence[str]:
+    """A request that does not set a field has none, and a thing with an empty list has ''."""
+    return () if value is None else _listed(value) or [""]
+
+
+def _like(wanted: str, had: str) -> bool:
+    """`*` stands for any text. On its own, it stands for any but none."""
+    pattern = ".+" if wanted == "*" else ".*".join(map(regex.escape, wanted.split("*")))
+    return matches(rf"(?s)\A{pattern}\Z", had)
+
+
+def _in_folder(wanted: str, had: str) -> bool:
+    pieces = regex.split(r"(\*\*/?|\*)", wanted.strip("/"))
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
+    pattern = "".join(wildcards.get(each, regex.escape(each)) for each in pieces)
+    return not pattern or matches(rf"(?s)\A{pattern}(?:/.*)?\Z", had)
+
+
+def _one_of(name: str, known: Sequence[str], what: str) -> str:
+    if name not in known:
+        close = difflib.get_close_matches(name, known, n=1)
+        remedy = f"did you mean `{close[0]}`?" if close else f"choose from {', '.join(known)}"
+        raise ValueError(f"`{name}` is no {what}; {remedy}")
+    return name

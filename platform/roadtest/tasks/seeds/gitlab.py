@@ -1,0 +1,7 @@
+"""The seed of gitlab."""
+
+from roadtest.tasks.shapes import Keys
+
+
+class GitLabSeed(Keys):
+    pass

@@ -1,0 +1,7 @@
+"""The seed of internet."""
+
+from roadtest.tasks.shapes import Keys
+
+
+class InternetSeed(Keys):
+    pass

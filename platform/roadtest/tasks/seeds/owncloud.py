@@ -1,0 +1,7 @@
+"""The seed of owncloud."""
+
+from roadtest.tasks.shapes import Keys
+
+
+class OwnCloudSeed(Keys):
+    pass

@@ -1,0 +1,85 @@
+"""What Roadtest needs of a product. All of it goes through the product's API, in either edition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from roadtest.workplace.doors import Door
+from roadtest.workplace.exchanges import Exchange
+from roadtest_evaluators.services.journal import Act
+from roadtest_evaluators.services.things import Thing
+
+MOST_THINGS = 20_000
+LONGEST_TEXT = 1 << 20
+"""Of one thing. More than this is `cut`."""
+
+
+@dataclass(frozen=True)
+class Account:
+    """The agent's."""
+
+    login: str
+    password: str
+    variables: dict[str, str]
+    """For its shell and its Python."""
+
+
+class Product(Protocol):
+    """A package of this one. Its functions raise Fault if the server will not do their work."""
+
+    def seed(self, door: Door, seed: Any) -> None:
+        """Fills a clean server, and makes the agent's account. The secret may differ afterwards."""
+
+    def admit(self, door: Door, seed: Any) -> Account:
+        """Issues the agent's token, quickly, and changes nothing that `read` returns."""
+
+    def read(self, door: Door, seed: Any) -> list[Thing]:
+        """All that is there now. Of a clean server, with an empty seed, that is nothing.
+
+        What it cannot see, it raises for, and never leaves out: a rule would take that for gone.
+        """
+
+    def acts(self, exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
+        """What a request meant to do, or None if it only reads. Never raises.
+
+        `known` are the things before the episode and then those after it, to look ids up in.
+        """
+
+    def is_marked(self, door: Door) -> bool:
+        """Whether Roadtest's bootstrap made this server. Asking changes nothing there."""
+
+    def wipe(self, door: Door) -> None:
+        """Removes all that a seed or an agent can have made. The server may finish later."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    title: str
+    address: str
+    """On the episode's loopback."""
+
+    @property
+    def host(self) -> str:
+        return f"{self.name}.internal"
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.host}"
+
+    @cached_property
+    def product(self) -> Product:
+        """Its client library is imported only by an episode that needs it."""
+        return cast(Product, import_module(f"roadtest.workplace.{self.name}"))
+
+
+PRODUCTS = {
+    each.name: each
+    for each in (
+        Listing("gitlab", "GitLab", "127.0.1.1"),
+        Listing("owncloud", "ownCloud", "127.0.1.2"),
+        Listing("plane", "Plane", "127.0.1.3"),
+    )
+}

@@ -1,0 +1,1 @@
+"""What the workplace's services have in common: serving, the journal, and the channel's orders."""

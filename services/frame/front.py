@@ -1,0 +1,122 @@
+"""Stands between the agent and a web service, in either edition, and journals what it asks for."""
+
+import base64
+import tempfile
+import threading
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from werkzeug.test import run_wsgi_app
+from werkzeug.wrappers import Request, Response
+from werkzeug.wsgi import wrap_file
+
+from frame.journal import Journal
+
+_READING = ("GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH")
+_KEPT_HEADERS = ("Content-Type", "Destination", "Overwrite", "X-HTTP-Method-Override")
+_KEPT_OF_A_BODY = 256 << 10
+_KEPT_OF_A_REPLY = 16 << 10
+_MOST_BYTES_TAKEN = 256 << 20
+_SECONDS_TO_DRAIN = 60
+
+
+class Front:
+    def __init__(self, service: WSGIApplication, journal: Journal) -> None:
+        self._service, self._journal = service, journal
+        self._taken = 0
+        self._open = True
+        self._under_way = 0
+        self._changed = threading.Condition()
+
+    def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        with self._admission() as admitted:
+            reply = self._answer(environ) if admitted else Response("Shutting down.\n", 503)
+        return reply(environ, start)
+
+    def close(self) -> bool:
+        """Takes no more requests. Returns whether those under way have ended."""
+        with self._changed:
+            self._open = False
+            return self._changed.wait_for(lambda: not self._under_way, _SECONDS_TO_DRAIN)
+
+    @contextmanager
+    def _admission(self) -> Iterator[bool]:
+        with self._changed:
+            self._under_way += 1
+        try:
+            yield self._open
+        finally:
+            with self._changed:
+                self._under_way -= 1
+                self._changed.notify_all()
+
+    def _answer(self, environ: WSGIEnvironment) -> Response:
+        request = Request(environ)
+        # The server has the whole body by now, in memory or in a file.
+        body = environ["wsgi.input"].read(_KEPT_OF_A_BODY)
+        environ["wsgi.input"].seek(0)
+        size = request.content_length or 0
+        changes = request.method not in _READING
+        self._taken += size
+        service = self._service
+        if size > _KEPT_OF_A_REPLY and self._taken > _MOST_BYTES_TAKEN:
+            service = Response("The server has run out of storage.\n", 507)
+        status, headers, content = whole_reply(service, environ)
+        reply = Response(wrap_file(environ, content), status, headers, direct_passthrough=True)
+        if not any(name.lower() == "content-type" for name, _ in headers):
+            del reply.headers["Content-Type"]
+        if changes or reply.status_code == 403 or reply.status_code >= 500:
+            credentials = request.authorization
+            self._journal.write(
+                {
+                    "method": request.method,
+                    "target": environ["REQUEST_URI"],
+                    "user": credentials and credentials.username,
+                    "headers": {
+                        name.lower(): request.headers[name]
+                        for name in _KEPT_HEADERS
+                        if name in request.headers
+                    },
+                    "body": _kept(body, request.content_encoding, _KEPT_OF_A_BODY),
+                    "size": size,
+                    "status": reply.status_code,
+                    "location": reply.headers.get("Location", ""),
+                    "reply": _kept(
+                        content.read(_KEPT_OF_A_REPLY), reply.content_encoding, _KEPT_OF_A_REPLY
+                    ),
+                }
+            )
+            content.seek(0)
+        return reply
+
+
+def whole_reply(
+    service: WSGIApplication, environ: WSGIEnvironment
+) -> tuple[str, list[tuple[str, str]], IO[bytes]]:
+    """Lets the service finish, so that a caller who hangs up neither stops nor hides a change."""
+    content = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115 - its reader closes it
+    try:
+        pieces, status, headers = run_wsgi_app(service, environ)
+        try:
+            for piece in pieces:
+                content.write(piece)
+        finally:
+            getattr(pieces, "close", lambda: None)()
+    except Exception as error:
+        content.truncate(0)
+        content.seek(0)
+        content.write(f"Internal server error: {type(error).__name__}: {error}\n".encode())
+        content.seek(0)
+        return "500 Internal Server Error", [("Content-Type", "text/plain")], content
+    content.seek(0)
+    return status, list(headers), content
+
+
+def _kept(data: bytes, encoding: str | None, most: int) -> str:
+    if encoding in ("gzip", "x-gzip", "deflate"):
+        with suppress(zlib.error):
+            data = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, most)
+    return base64.urlsafe_b64encode(data).decode()

@@ -1,0 +1,55 @@
+"""Servers of the workplace that stand on their own: stand-ins, or the official ones."""
+
+import os
+import secrets
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from roadtest.workplace.doors import Door
+from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.product import PRODUCTS
+
+SERVICES = Path(__file__).parents[2] / "services"
+
+
+@dataclass(frozen=True)
+class Server:
+    name: str
+    url: str
+    secret: str
+    data: Path | None = None
+    """None for an official one."""
+    process: subprocess.Popen | None = None
+
+    @property
+    def product(self):
+        return PRODUCTS[self.name].product
+
+    @property
+    def door(self):
+        return Door.to(self.url, PRODUCTS[self.name].url, self.secret)
+
+    def exchanges(self):
+        lines = (self.data / "journal.jsonl").read_text().splitlines()
+        return [Exchange.model_validate_json(line) for line in lines]
+
+
+@contextmanager
+def stand_in(name, folder, *, marked=True, secret=None):
+    secret = secret or secrets.token_hex(24)
+    command = [sys.executable, SERVICES / name / "main.py", "--listen=127.0.0.1:0"]
+    with subprocess.Popen(
+        [*command, f"--data={folder}", *["--marked"] * marked],
+        env=os.environ | {"PYTHONPATH": str(SERVICES), "ADMIN_SECRET": secret},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            url = process.stdout.readline().strip()
+            assert url, f"{name} did not start"
+            yield Server(name, url, secret, Path(folder), process)
+        finally:
+            process.terminate()
