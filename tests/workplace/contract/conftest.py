@@ -38,7 +38,8 @@ def seeded(running):
         product.wipe(door)
         deadline = time.monotonic() + 300
         while left := product.read(door, empty):
-            assert server.data is None and time.monotonic() < deadline, left
+            assert server.data is None, left
+            assert time.monotonic() < deadline, left
             time.sleep(2)
             product.wipe(door)
         product.seed(door, seed)
