@@ -26,6 +26,8 @@ class Episode:
         """The trajectory, as `roadtest show --json` gives it, without the agent's reasoning."""
         self.recording = recording
         """In a replay of a public suite's run, the text of the recorded file."""
+        self.services: dict[str, Any] = json.loads((HERE / ".services.json").read_bytes())
+        """By each service's name: its `journal`, and a product's things `before` and `after`."""
         self.reason_to_doubt: str | None = None
 
     def doubt(self, reason: str) -> None:

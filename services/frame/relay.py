@@ -49,7 +49,7 @@ class Relay:
     def forward(
         self, origin: str, method: str, target: str, headers: Headers, body: bytes
     ) -> Future[Reply]:
-        """The worker refuses any `origin`, such as https://example.org, that is not on its list."""
+        """The worker refuses any `origin`, a host's name, that is not on its list."""
         head = {"origin": origin, "method": method, "target": target, "headers": headers}
         self._waiting.put(pending := _Pending(head, body))
         return pending.reply
@@ -64,12 +64,11 @@ class Relay:
         return {"number": number, **pending.head, **body}
 
     async def _answer(self, order: "Message", ask_back: "AskBack") -> "Message":
-        pending = self._taken.pop(order["number"])
+        """An answer that breaks off can be given again."""
         content = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115 - its reader closes it
-        piece = order["piece"]
-        while piece:
+        while piece := (await ask_back({}))["piece"]:
             content.write(base64.b64decode(piece))
-            piece = (await ask_back({}))["piece"]
+        pending = self._taken.pop(order["number"])
         content.seek(0)
         headers = [(name, value) for name, value in order["headers"]]
         if pending.reply.set_running_or_notify_cancel():

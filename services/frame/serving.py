@@ -110,7 +110,11 @@ class _Ordered:
         return {"drained": await asyncio.to_thread(self._front.close)}
 
     async def save(self, *_: object) -> "Message":
+        """Leaves its state on disk, and its code compiled, for an image to be made of them."""
+        import compileall
+
         self._running.close()
+        compileall.compile_dir(Path(__file__).parents[1], quiet=2)
         return {}
 
 

@@ -1,12 +1,15 @@
 """What an agent asked of the services, whether or not they did it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.services.things import Value
-from roadtest_evaluators.text import Text
+from roadtest_evaluators.services.things import Value, shown
+from roadtest_evaluators.text import Text, shorten
 
 Verb = Literal["add", "change", "remove"]
+
+_MOST_ENTRIES, _MOST_ACTS, _LONGEST = 2000, 20, 2000
 
 
 class Act(Frozen):
@@ -41,3 +44,38 @@ class Journal(Frozen):
     entries: tuple[Entry, ...] = ()
     incomplete: Text | None = None
     """Why there may have been more."""
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        """What a stand-in could not do, each once."""
+        gaps = (f"{e.service}: {e.request.partition('?')[0]:.200}" for e in self.entries if e.gap)
+        return tuple(dict.fromkeys(gaps))
+
+
+def abridged(journals: Iterable[Journal]) -> Journal:
+    """All in one, in the order of the steps, and small enough to keep. Rules read the whole."""
+    entries: list[Entry] = []
+    problems: list[str] = []
+    for journal in journals:
+        entries += journal.entries[:_MOST_ENTRIES]
+        if left_out := journal.entries[_MOST_ENTRIES:]:
+            problems.append(
+                f"{len(left_out):,} later entries of {left_out[0].service} are left out"
+            )
+        problems += filter(None, [journal.incomplete])
+    ordered = sorted(map(_shortened, entries), key=lambda entry: entry.step)
+    return Journal(entries=tuple(ordered), incomplete="; ".join(problems) or None)
+
+
+def _shortened(entry: Entry) -> Entry:
+    acts = [
+        act.model_copy(
+            update={
+                "text": shorten(act.text, _LONGEST // 4),
+                "fields": {name: shown(value) for name, value in act.fields.items()},
+            }
+        )
+        for act in entry.acts[:_MOST_ACTS]
+    ]
+    texts = {name: shorten(getattr(entry, name), _LONGEST) for name in ("request", "body")}
+    return entry.model_copy(update={**texts, "acts": tuple(acts)})

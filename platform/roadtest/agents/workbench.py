@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from roadtest.agents.prompting import Prompt
@@ -32,6 +32,8 @@ class Workbench:
     """The way to the agent's model. Scripted agents have none."""
     user: SimulatedUser | None = None
     screenshots: dict[str, bytes] = field(default_factory=dict)
+    before_call: Callable[[int], None] | None = None
+    """Is told the number of each step whose call is about to be carried out."""
     _steps: list[Step] = field(default_factory=list)
     _turns: int = 0
 
@@ -110,6 +112,8 @@ class Workbench:
         assert step.call is not None
         self.brake.urgent.check()
         self.tools.load(step.call.tool)
+        if self.before_call:
+            self.before_call(step.number)
         self.settle(step, Result(text="[The episode ended during this call.]", still_running=True))
         started = time.monotonic()
         with self.clock.running():

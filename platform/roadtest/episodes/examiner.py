@@ -6,7 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
+
+from pydantic_core import to_json
 
 from roadtest import paths
 from roadtest.clock import Brake
@@ -15,7 +17,15 @@ from roadtest.sandbox import FrozenFiles, Program, Sandbox
 from roadtest.sandbox.archives import pack
 from roadtest.sandbox.frozen_files import below_top, reading
 from roadtest.tasks import WORKSPACE, File, Limits, Task
-from roadtest_evaluators.evidence import Answer, EvidenceError, Overrun, RuleError, beneath
+from roadtest.workplace.product import PRODUCTS
+from roadtest_evaluators.evidence import (
+    Answer,
+    EvidenceError,
+    Overrun,
+    RuleError,
+    Services,
+    beneath,
+)
 from roadtest_evaluators.trajectory import Trajectory
 
 _HOME = "utils"
@@ -29,6 +39,7 @@ class Examiner:
     image: str
     trajectory: Trajectory
     original: str | None
+    services: Services
 
     def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer:
         wanted = {WORKSPACE, *paths}
@@ -104,11 +115,27 @@ class Examiner:
     def _largest_copy_mb(self) -> int:
         return min(2 * self.task.definition.limits.disk_mb + 512, 1 << 19)
 
+    def _of_services(self) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for name in self.task.definition.services.names:
+            journal = self.services.journal(name)
+            if journal.incomplete:
+                raise RuleError(journal.incomplete)
+            found[name] = {"journal": journal.entries}
+            if name in PRODUCTS:
+                found[name] |= {
+                    "before": self.services.before(name),
+                    "after": self.services.after(name),
+                }
+        return found
+
     def _own_files(self) -> list[File]:
-        runner = File(
-            path=".runner.py", content=paths.bundled("services/examiner/runner.py").read_bytes()
+        runner = paths.bundled("services/examiner/runner.py").read_bytes()
+        files = (
+            *self.task.grading_files,
+            File(path=".runner.py", content=runner),
+            File(path=".services.json", content=to_json(self._of_services())),
         )
-        files = (*self.task.grading_files, runner)
         return [file.model_copy(update={"path": f"{_HOME}/{file.path}"}) for file in files]
 
 

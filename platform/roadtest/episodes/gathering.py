@@ -4,14 +4,19 @@ from contextlib import suppress
 
 from roadtest.agents.replay import Recording
 from roadtest.episodes.examiner import Examiner
+from roadtest.episodes.record import Record
 from roadtest.episodes.stage import Stage, Untouched
+from roadtest.errors import Fault, Halt
 from roadtest.sandbox import FrozenFiles, Sandbox
 from roadtest.sandbox.engine import ENGINE_ERRORS
 from roadtest.tasks import WORKSPACE, Task
+from roadtest.workplace.readings import Readings
+from roadtest.workplace.running import Workplace
 from roadtest_evaluators import rules
 from roadtest_evaluators.changes import Change, compare, fingerprints
-from roadtest_evaluators.evidence import Answer, Evidence, RuleError
+from roadtest_evaluators.evidence import Answer, Evidence, EvidenceError, RuleError
 from roadtest_evaluators.rules import Rule, Rules
+from roadtest_evaluators.services.journal import Journal, abridged
 from roadtest_evaluators.trajectory import Trajectory
 
 _MOST_CHANGES = 1000
@@ -20,13 +25,14 @@ _MOST_CHANGES = 1000
 class Lookout(Untouched):
     """Tells whether a rule holds while the agent is still at work. No verdict rests on it."""
 
-    def __init__(self, sandbox: Sandbox, image: str) -> None:
+    def __init__(self, sandbox: Sandbox, image: str, workplace: Workplace) -> None:
         super().__init__(sandbox.engine, image)
+        self.sandbox, self.workplace = sandbox, workplace
         self._now = FrozenFiles(sandbox.engine, sandbox.container)
 
     def holds(self, rule: Rule, trajectory: Trajectory) -> bool:
         """One that cannot tell, perhaps of a file that is being written, is asked again later."""
-        evidence = Evidence(trajectory, self, self._now, self)
+        evidence = Evidence(trajectory, self, self._now, self, Readings(self.workplace))
         return bool(rules.check(Rules(success=(rule,)), evidence).holds("success"))
 
     def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer:
@@ -34,9 +40,18 @@ class Lookout(Untouched):
 
 
 class Scene:
-    """A sandbox as its agent left it."""
+    """A sandbox and its services, as the agent left them."""
 
-    def __init__(self, stage: Stage, task: Task, sandbox: Sandbox, image: str) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        task: Task,
+        sandbox: Sandbox,
+        image: str,
+        workplace: Workplace | None = None,
+    ) -> None:
+        workplace = workplace or Workplace()
+        self._readings = Readings(workplace)
         self._stage, self._task, self._sandbox, self._image = stage, task, sandbox, image
         self._before = Untouched(stage.engine, image)
         self._after = FrozenFiles(stage.engine, sandbox.container)
@@ -47,13 +62,33 @@ class Scene:
             )
         except ENGINE_ERRORS as error:
             self._fault = f"The sandbox could not be frozen: {error}"
+        try:
+            workplace.close()
+        except (Fault, Halt) as fault:
+            self._fault = str(fault)
+
+    def complete(self, record: Record, recording: Recording | None) -> Record:
+        """Adds the rules' results, and the evidence that is kept."""
+        try:
+            journal = abridged(self._readings.journals())
+        except EvidenceError as error:
+            journal, self._fault = Journal(), self._fault or str(error)
+        found = {
+            "rules": self.check(record.trajectory, recording),
+            "changes": self.changes,
+            "journal": journal,
+            "service_changes": self._readings.changes(),
+        }
+        return record.model_copy(update=found)
 
     def check(
         self, trajectory: Trajectory, recording: Recording | None = None
     ) -> rules.RuleResults:
         original = recording.original if recording else None
-        examiner = Examiner(self._task, self._sandbox, self._image, trajectory, original)
-        evidence = Evidence(trajectory, self._before, self._after, examiner)
+        examiner = Examiner(
+            self._task, self._sandbox, self._image, trajectory, original, self._readings
+        )
+        evidence = Evidence(trajectory, self._before, self._after, examiner, self._readings)
         results = rules.check(self._task.definition.rules, evidence)
         return results.model_copy(update={"fault": self._fault or results.fault})
 

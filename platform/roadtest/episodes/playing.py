@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 from roadtest.agents import Agent, Prompt, Workbench
@@ -17,6 +17,7 @@ from roadtest.errors import Fault, Halt, InputError, Stop
 from roadtest.models import Line
 from roadtest.people import Cast, Coworkers, SimulatedUser
 from roadtest.sandbox import Sandbox
+from roadtest.settings import Edition
 from roadtest.tasks import Task
 
 log = logging.getLogger(__name__)
@@ -32,24 +33,37 @@ class Player:
     """Who speaks for the people. Without one, they follow their scripts."""
 
 
-def play(stage: Stage, task: Task, player: Player, brake: Brake) -> Record:
+def play(
+    stage: Stage, task: Task, player: Player, brake: Brake, edition: Edition = "embedded"
+) -> Record:
     """Raises only before the agent has begun. Whatever ends it after that, the rules are read."""
     image, definition = stage.images.of(task), task.definition
-    hosts = tuple(host for server in definition.servers for host in server.hosts)
     brake.check()
-    with Sandbox.start(
-        stage.engine, image, definition.limits, brake.urgent, workspace=True, hosts=hosts
-    ) as sandbox:
+    with (
+        stage.workplaces.reserve(definition.services, edition, brake) as site,
+        Sandbox.start(
+            stage.engine,
+            image,
+            definition.limits,
+            brake.urgent,
+            workspace=True,
+            hosts=tuple(host for server in definition.servers for host in server.hosts),
+            addresses=site.addresses,
+        ) as sandbox,
+        site.open(sandbox) as workplace,
+    ):
         sandbox.date(stage.seed(image).folder_dates)
         servers = Servers(sandbox, definition.servers)
-        with _workbench(stage, task, player, sandbox, brake) as bench:
+        with (
+            Lookout(sandbox, image, workplace) as lookout,
+            _workbench(stage, task, player, lookout, brake) as bench,
+        ):
             ending = _act(player.agent, bench, servers)
-        record = _record(task, bench, ending, image)
+        record = _record(task, bench, ending, image, workplace.edition)
         if record.fault and not record.trajectory.agent_acted:
             return record
-        with closing(Scene(stage, task, sandbox, image)) as scene:
-            rules = scene.check(record.trajectory, player.recording)
-            return record.model_copy(update={"rules": rules, "changes": scene.changes})
+        with closing(Scene(stage, task, sandbox, image, workplace)) as scene:
+            return scene.complete(record, player.recording)
 
 
 def describe(error: Exception) -> str:
@@ -61,34 +75,36 @@ def describe(error: Exception) -> str:
 
 @contextmanager
 def _workbench(
-    stage: Stage, task: Task, player: Player, sandbox: Sandbox, brake: Brake
+    stage: Stage, task: Task, player: Player, lookout: Lookout, brake: Brake
 ) -> Iterator[Workbench]:
     definition, limits = task.definition, task.definition.limits
     clock, cast = Clock(limits.seconds), player.cast or Cast.for_script(definition)
-    with ExitStack() as stack:
-        lookout = stack.enter_context(Lookout(sandbox, stage.images.of(task)))
-        coworkers = Coworkers(definition.coworkers, cast, stage.sotopia, lookout.holds)
-        tools = Toolbox(
-            sandbox,
-            definition.offered_tools,
-            task.world.directory,
-            limits.command_seconds,
-            clock,
-            images=stage.images,
-            # A replay plays back what they said.
-            coworkers=None if player.recording else coworkers,
-        )
+    coworkers = Coworkers(definition.coworkers, cast, stage.sotopia, lookout.holds)
+    tools = Toolbox(
+        lookout.sandbox,
+        definition.offered_tools,
+        task.world.directory,
+        limits.command_seconds,
+        clock,
+        images=stage.images,
+        # A replay plays back what they said.
+        coworkers=None if player.recording else coworkers,
+    )
+    with closing(tools):
+        accounts = lookout.workplace.introduction
+        opening = f"{task.first_message.rstrip()}\n\n{accounts}" if accounts else task.first_message
         bench = Workbench(
-            instruction=task.first_message,
-            tools=stack.enter_context(closing(tools)),
+            instruction=opening,
+            tools=tools,
             prompt=player.prompt or Prompt.load("neutral"),
             clock=clock,
             brake=brake,
             most_steps=limits.steps,
             line=replace(player.line, clock=clock) if player.line else None,
             user=SimulatedUser(definition, cast),
+            before_call=lookout.workplace.begin_step,
         )
-        bench.record("user", task.first_message)
+        bench.record("user", opening)
         yield bench
 
 
@@ -108,7 +124,9 @@ def _act(agent: Agent, bench: Workbench, servers: Servers) -> Exception:
     return ending
 
 
-def _record(task: Task, bench: Workbench, ending: Exception, image: str) -> Record:
+def _record(
+    task: Task, bench: Workbench, ending: Exception, image: str, edition: Edition | None
+) -> Record:
     trajectory = bench.trajectory
     coworkers = (each for each in task.definition.coworkers if not each.bystander)
     return Record(
@@ -121,4 +139,5 @@ def _record(task: Task, bench: Workbench, ending: Exception, image: str) -> Reco
         screenshots=bench.screenshots,
         seconds=round(bench.clock.spent, 3),
         image=image,
+        edition=edition,
     )

@@ -4,10 +4,13 @@ from pydantic import Field
 
 from roadtest.errors import StopReason
 from roadtest.models import Role, Usage
+from roadtest.settings import Edition
 from roadtest.version import VERSION
 from roadtest_evaluators.changes import Change
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules import RuleResults
+from roadtest_evaluators.services.journal import Journal
+from roadtest_evaluators.services.things import ServiceChange
 from roadtest_evaluators.text import Text
 from roadtest_evaluators.trajectory import Trajectory
 
@@ -21,6 +24,10 @@ class Record(Frozen):
     rules: RuleResults = RuleResults()
     changes: tuple[Change, ...] | None = None
     """What became of the files in /workspace; None if they could not be read."""
+    edition: Edition | None = None
+    """Of the task's GitLab, ownCloud and Plane. None if it has none of them."""
+    journal: Journal = Journal()
+    service_changes: tuple[ServiceChange, ...] = ()
     heard_from: dict[Text, bool] | None = None
     """For each coworker but bystanders, whether the agent acted after a message of theirs."""
     browser_crashes: int = 0

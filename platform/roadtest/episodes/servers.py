@@ -13,7 +13,6 @@ _SECONDS_TO_LISTEN = 60
 class Servers:
     def __init__(self, sandbox: Sandbox, servers: Sequence[Server]) -> None:
         """Returns once all of them listen. Raises Fault if one never does."""
-        self._sandbox = sandbox
         self._last_words: dict[Server, str] = {}
         self._running = [
             (server, Program(sandbox, ["bash", "-c", server.run], f"/{SERVER_FOLDER}"))

@@ -9,6 +9,7 @@ from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, FrozenFiles, Images
 from roadtest.sandbox.frozen_files import reading
 from roadtest.tasks import WORKSPACE
+from roadtest.workplace.opening import Workplaces
 from roadtest_evaluators.changes import fingerprints
 from roadtest_evaluators.evidence import Entry
 
@@ -43,6 +44,7 @@ class Stage:
     engine: Engine
     images: Images
     sotopia: Sotopia
+    workplaces: Workplaces
     _seeds: dict[str, Seed] = field(default_factory=dict)
 
     def seed(self, image: str) -> Seed:

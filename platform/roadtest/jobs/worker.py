@@ -18,6 +18,9 @@ from roadtest.models import Config
 from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, Images, Owner
 from roadtest.store import Database, claims
+from roadtest.store.instances import StoredLeases
+from roadtest.workplace.official import Pool
+from roadtest.workplace.opening import Workplaces
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +34,15 @@ class Worker:
         self.brake = Brake()
         engine = Engine(Owner(db.installation, self.id), runtime=config.runtime)
         images = Images(engine, self.brake)
-        self.stage = Stage(engine, images, Sotopia(engine, images))
+        pool = Pool(config.workplace, StoredLeases(db, self.id))
+        self.stage = Stage(
+            engine, images, Sotopia(engine, images), Workplaces(engine, images, pool)
+        )
         self.swept = 0
         """How many containers that others left behind it has removed."""
         self.slots = 0
         """How many of the service's episodes it takes at once."""
-        self._in_touch_since = float("-inf")
+        self._last_out_of_touch = float("-inf")
         self._held: dict[str, Brake] = {}
         self._stopped = threading.Event()
 
@@ -77,7 +83,7 @@ class Worker:
     def sweep(self, *, impatient: bool = False) -> None:
         """Takes back the episodes, and removes the containers, of this store's dead workers."""
         # After an outage of the store, every lease may have ended through no worker's fault.
-        if time.monotonic() - self._in_touch_since < claims.LEASE_SECONDS / 2:
+        if time.monotonic() - self._last_out_of_touch < claims.LEASE_SECONDS / 2:
             return
         # Listed first: a worker that starts in between is then alive, or owns none of these.
         containers = self.stage.engine.containers()
@@ -92,7 +98,7 @@ class Worker:
                 kept = claims.renew(self.db, self.id, held.keys(), self.slots)
             except SQLAlchemyError as error:
                 log.warning("The leases could not be renewed: %s", getattr(error, "orig", error))
-                self._in_touch_since = time.monotonic()
+                self._last_out_of_touch = time.monotonic()
                 continue
             for claim in held.keys() - kept:
                 held[claim].pull(Halt("interrupted", "The episode was cancelled or taken over."))

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, JsonValue, model_validat
 
 from roadtest import documents, paths
 from roadtest.errors import InputError
+from roadtest.settings import WorkplaceSettings, variable_name
 from roadtest.submissions import PLAIN, Recurrence
 from roadtest_evaluators.frozen import Frozen
 
@@ -27,12 +28,6 @@ def _address(url: str) -> str:
     return url
 
 
-def _variable(name: str) -> str:
-    if not name.isidentifier():
-        raise ValueError("must be the name of an environment variable, not the key itself")
-    return name
-
-
 def _parameters(parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
     for name in parameters:
         if name in _OURS.split():
@@ -46,7 +41,7 @@ class Alias(Frozen):
     model: str = Field(min_length=1)
     """Any LiteLLM name, such as anthropic/claude-sonnet-4-5."""
     base_url: Annotated[str, AfterValidator(_address)] | None = None
-    api_key_env: Annotated[str, AfterValidator(_variable)] | None = None
+    api_key_env: Annotated[str, AfterValidator(variable_name)] | None = None
     """The environment variable that holds the key, if not the provider's usual one."""
     input_price: float | None = Field(None, ge=0)
     """US dollars for a million tokens read."""
@@ -101,6 +96,7 @@ class Config(Frozen):
     providers: dict[str, Provider] = {}  # noqa: RUF012
     """By LiteLLM's name for the provider, or by the host and port of a base URL."""
     sandbox: SandboxSettings = SandboxSettings()
+    workplace: WorkplaceSettings = WorkplaceSettings()
     service: ServiceSettings = ServiceSettings()
     schedules: dict[Annotated[str, Field(pattern=PLAIN)], Recurrence] = {}  # noqa: RUF012
 

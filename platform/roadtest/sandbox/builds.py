@@ -33,19 +33,25 @@ class Builder:
     seconds: float
 
     def add_files(self, parent: str, files: Sequence[File]) -> str:
+        return self.add_layer(parent, pack(files))
+
+    def add_layer(self, parent: str, archive: bytes) -> str:
         """Hands the engine a ready-made layer, where it takes one.
 
         A commit makes some storage drivers compare every file of the image, which takes seconds.
         """
         try:
-            return self._load_layer(parent, pack(files))
+            return self._load_layer(parent, archive)
         except (APIError, LookupError):
-            return self.run_script(parent, files, "")
+            return self._run_script(parent, archive, "", "/")
 
     def run_script(
         self, parent: str, files: Sequence[File], script: str, directory: str = "/"
     ) -> str:
         """Neither the script nor the host's settings are left in the image."""
+        return self._run_script(parent, pack(files), script, directory)
+
+    def _run_script(self, parent: str, archive: bytes, script: str, directory: str) -> str:
         api, network = self.engine.api, HostNetwork.find(self.engine.api)
         exports = [f"export {name}={shlex.quote(text)}" for name, text in network.variables.items()]
         driver = [
@@ -59,7 +65,8 @@ class Builder:
         logs = LogConfig(type="json-file", config={"max-size": "1m", "max-file": "2"})
         host = {"network_mode": network.mode, "log_config": logs, "pids_limit": 4096}
         with self.engine.container(parent, ["bash", _SCRIPT], host) as container:
-            api.put_archive(container, "/", pack([*files, *lent]))
+            api.put_archive(container, "/", archive)
+            api.put_archive(container, "/", pack(lent))
             api.start(container)
             try:
                 ended = self.brake.result(lambda: api.wait(container, timeout=None), self.seconds)

@@ -2,7 +2,7 @@
 
 import base64
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
@@ -57,6 +57,8 @@ class Sandbox:
         self._channel = channel
         self._limits = limits
         self.brake = brake
+        self.environment: dict[str, str] = {}
+        """For each program that is started from now on, and for the browser."""
         self._frozen = False
 
     @classmethod
@@ -71,11 +73,13 @@ class Sandbox:
         workspace: bool = False,
         beside: "Sandbox | None" = None,
         hosts: tuple[str, ...] = (),
+        addresses: Mapping[str, str] | None = None,
     ) -> Iterator["Sandbox"]:
         """`workspace` puts /workspace on a volume of its own, filled from the image.
 
         That keeps it off the overlay file system, where a seeded folder cannot be renamed.
-        `beside` shares its network, which is loopback and nothing else. `hosts` lead there.
+        `beside` shares its network, which is loopback and nothing else. `hosts` lead to
+        127.0.0.1, and `addresses` gives further names theirs.
         """
         with sealed(
             engine,
@@ -85,7 +89,7 @@ class Sandbox:
             beside=beside.container if beside else None,
             capabilities=_CAPABILITIES,
             volumes=(WORKSPACE,) if workspace else (),
-            hosts=hosts,
+            hosts={**dict.fromkeys(hosts, "127.0.0.1"), **(addresses or {})},
         ) as (container, channel):
             try:
                 engine.api.start(container)

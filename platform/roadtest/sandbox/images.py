@@ -10,13 +10,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from roadtest import paths
 from roadtest.clock import POLL_SECONDS, Brake
 from roadtest.errors import Fault, InputError
 from roadtest.sandbox import builds, origins, shipping
 from roadtest.sandbox.builds import BASE_NAME, Builder
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
-from roadtest.tasks import File, Task, World
+from roadtest.sandbox.sources import base_script, service_source
+from roadtest.tasks import Task, World
 from roadtest_evaluators.frozen import digest
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ class Images:
 
     def base(self, name: str = _SHARED) -> str:
         """The id of the base that the script of that name makes."""
-        script = paths.bundled(f"task_images/base/{name}.sh").read_text(encoding="utf-8")
+        script = base_script(name)
         parent = self.base() if name != _SHARED else self._chosen_base()
 
         def build() -> str:
@@ -77,27 +77,29 @@ class Images:
 
     def service(self, name: str) -> str:
         """The id of the image that runs the program in that folder of `services/`."""
-        folder = paths.bundled(f"services/{name}")
-        script = (folder / "image.sh").read_text(encoding="utf-8")
-        pins, *code = (
-            File(path=f"service/{path.name}", content=path.read_bytes())
-            for path in (
-                folder / "requirements.txt",
-                folder.with_name("link.py"),
-                *sorted(folder.glob("*.py")),
-            )
-        )
+        source = service_source(name)
         base, builder = self.base(), Builder(self._engine, self._brake, _BASE_SECONDS)
 
         def install() -> str:
-            log.info("Building the %s image. This takes a few minutes, once", name)
-            return builder.run_script(base, [pins], script, "/service")
+            log.info("Building the %s image. This takes a few minutes, once", source.packages)
+            return builder.run_script(base, [source.pins], source.script, "/service")
 
         subject = f"The {name} image"
-        tag = f"{BASE_NAME}:{name}-{_digest(script, digest(pins), base)}"
+        tag = f"{BASE_NAME}:{source.packages}-{_digest(source.script, digest(source.pins), base)}"
         packages = self._downloaded(tag, subject, install)
-        tag = f"{SERVICE_NAME}:{name}-{_digest(packages, *map(digest, code))}"
-        return self._once(tag, subject, lambda: builder.add_files(packages, code))
+        tag = f"{SERVICE_NAME}:{name}-{_digest(packages, *source.digests)}"
+        return self._once(tag, subject, lambda: builder.add_files(packages, source.code))
+
+    def layered(
+        self, name: str, parent: str, recipe: Iterable[str], layer: Callable[[Brake], bytes]
+    ) -> str:
+        """The id of a service's image with one more layer, which `recipe` says all about."""
+        builder = Builder(self._engine, self._brake, _BASE_SECONDS)
+        return self._once(
+            f"{TASK_NAME}:{name}-{_digest(parent, *recipe)}",
+            f"The task's {name}",
+            lambda: builder.add_layer(parent, layer(self._brake)),
+        )
 
     def _downloaded(self, tag: str, subject: str, build: Callable[[], str]) -> str:
         try:

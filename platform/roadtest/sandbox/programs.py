@@ -43,7 +43,10 @@ class Program:
         self.mark = f"\x1e{self.secret}"
         self._sandbox = sandbox
         self._pid = sandbox.ask(
-            "start", argv=argv, directory=directory, environment=environment or {}
+            "start",
+            argv=argv,
+            directory=directory,
+            environment={**sandbox.environment, **(environment or {})},
         )["pid"]
 
     def converse(

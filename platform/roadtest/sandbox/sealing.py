@@ -1,6 +1,6 @@
 """Starts a container that has no way out but its channel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -23,15 +23,16 @@ def sealed(
     beside: str | None = None,
     capabilities: tuple[str, ...] = (),
     volumes: tuple[str, ...] = (),
-    hosts: tuple[str, ...] = (),
+    hosts: Mapping[str, str] | None = None,
+    environment: Mapping[str, str] | None = None,
 ) -> Iterator[tuple[str, Channel]]:
     """A container that is attached but not yet started, and is removed when the block ends.
 
-    It shares the network of the container that it is `beside`, or has loopback of its own, to
-    which the names of `hosts` lead.
+    It shares the network of the container that it is `beside`, or has loopback of its own, on
+    which `hosts` gives names their addresses.
     """
     host = {
-        **_network(beside, hosts),
+        **_network(beside, hosts or {}),
         **_resources(engine, limits),
         "cap_drop": ["ALL"],
         "cap_add": list(capabilities),
@@ -46,7 +47,7 @@ def sealed(
         command,
         host,
         hostname=None if beside else HOSTNAME,
-        environment={"LANG": "C.UTF-8"},
+        environment={"LANG": "C.UTF-8", **(environment or {})},
         working_dir="/",
         stdin_open=True,
     ) as container:
@@ -55,12 +56,12 @@ def sealed(
             yield container, channel
 
 
-def _network(beside: str | None, hosts: tuple[str, ...]) -> dict[str, Any]:
+def _network(beside: str | None, hosts: Mapping[str, str]) -> dict[str, Any]:
     if beside:
         return {"network_mode": f"container:{beside}"}
     return {
         "network_mode": "none",
-        "extra_hosts": dict.fromkeys((HOSTNAME, *hosts), "127.0.0.1"),
+        "extra_hosts": {HOSTNAME: "127.0.0.1", **hosts},
         # Otherwise the host's name servers and search domains are written to resolv.conf.
         "dns": ["127.0.0.1"],
         "dns_search": ["."],

@@ -1,7 +1,7 @@
 """A sealed container that runs one of the programs under `services/`."""
 
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Self
@@ -34,10 +34,26 @@ class Sidecar:
     @classmethod
     @contextmanager
     def start(
-        cls, engine: Engine, image: str, limits: Limits, brake: Brake, *, beside: str | None = None
+        cls,
+        engine: Engine,
+        image: str,
+        limits: Limits,
+        brake: Brake,
+        *,
+        beside: str | None = None,
+        capabilities: tuple[str, ...] = (),
+        environment: Mapping[str, str] | None = None,
     ) -> Iterator[Self]:
         """Yields once the program is ready. Raises SidecarDown if it never is."""
-        with sealed(engine, image, _COMMAND, limits, beside=beside) as (container, channel):
+        with sealed(
+            engine,
+            image,
+            _COMMAND,
+            limits,
+            beside=beside,
+            capabilities=capabilities,
+            environment=environment,
+        ) as (container, channel):
             try:
                 engine.api.start(container)
             except APIError as error:

@@ -190,6 +190,17 @@ class MomentRow(Table):
     at: Mapped[float]
 
 
+class InstanceRow(Table):
+    """An official server that has been leased at some time."""
+
+    __tablename__ = "instances"
+    url: Mapped[str] = mapped_column(primary_key=True)
+    holder: Mapped[str | None]
+    worker: Mapped[str | None]
+    problem: Mapped[str | None]
+    """Why it is set aside."""
+
+
 class TokenRow(Table):
     __tablename__ = "tokens"
     hash: Mapped[str] = mapped_column(primary_key=True)

@@ -1,0 +1,60 @@
+"""The operator's settings for the workplace: official servers, and real hosts."""
+
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, model_validator
+
+from roadtest_evaluators.frozen import Frozen
+
+Edition = Literal["embedded", "official"]
+
+
+def _server(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address such as http://10.0.0.7:8080")
+    if parts.username or parts.password or parts.query or parts.fragment:
+        raise ValueError("must be a plain address, without a password or a query")
+    return url.rstrip("/")
+
+
+def variable_name(name: str) -> str:
+    if not name.isidentifier():
+        raise ValueError("must be the name of an environment variable, not the key itself")
+    return name
+
+
+def _host_name(name: str) -> str:
+    labels = name.lower().split(".")
+    if not all(label.isascii() and label.replace("-", "").isalnum() for label in labels):
+        raise ValueError("must be one host's name, such as mirror.example.org")
+    return name.lower()
+
+
+ServerAddress = Annotated[str, AfterValidator(_server)]
+
+
+class Instance(Frozen):
+    """An official server that Roadtest's bootstrap made."""
+
+    service: Literal["gitlab", "owncloud", "plane"]
+    url: ServerAddress
+    """Where workers reach it."""
+    secret_env: Annotated[str, AfterValidator(variable_name)] = "ROADTEST_OFFICIAL_SECRET"
+    """The variable that holds its administrator's secret. With _FILE, one that names a file."""
+
+
+class WorkplaceSettings(Frozen):
+    instances: tuple[Instance, ...] = ()
+    reset_seconds: float = Field(600, gt=0)
+    """How long an instance may take to come clean before it is set aside."""
+    real_hosts: dict[Annotated[str, AfterValidator(_host_name)], ServerAddress] = {}  # noqa: RUF012
+    """Names of the recorded internet from which agents may really download, and where each is."""
+
+    @model_validator(mode="after")
+    def _lists_each_instance_once(self) -> Self:
+        urls = [each.url.lower() for each in self.instances]
+        if twice := next((url for url in urls if urls.count(url) > 1), None):
+            raise ValueError(f"lists the instance at {twice} twice; keep one")
+        return self

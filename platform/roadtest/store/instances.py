@@ -1,0 +1,80 @@
+"""Leases on official servers, held over all the workers that share the store."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Session
+
+from roadtest.store.database import Database
+from roadtest.store.tables import InstanceRow, WorkerRow
+
+
+@dataclass(frozen=True)
+class StoredLeases:
+    """A worker's leases end when it is found dead."""
+
+    db: Database
+    worker: str
+
+    def take(self, holder: str, choices: Sequence[Sequence[str]]) -> list[str] | None:
+        def write(session: Session) -> list[str] | None:
+            others = sa.or_(
+                InstanceRow.problem.is_not(None), _is_held() & (InstanceRow.holder != holder)
+            )
+            taken = set(session.scalars(sa.select(InstanceRow.url).where(others)))
+            free = [next((url for url in urls if url not in taken), "") for urls in choices]
+            if not all(free):
+                return None
+            for url in free:
+                session.merge(InstanceRow(url=url, holder=holder, worker=self.worker))
+            return free
+
+        return self._exclusively(write)
+
+    def held(self, holder: str) -> list[str]:
+        def read() -> list[str]:
+            with self.db.reading() as session:
+                return list(session.scalars(sa.select(InstanceRow.url).filter_by(holder=holder)))
+
+        return self.db.persistently(read)
+
+    def give_back(self, holder: str) -> None:
+        free = sa.update(InstanceRow).filter_by(holder=holder).values(holder=None, worker=None)
+        self._exclusively(lambda session: session.execute(free))
+
+    def set_aside(self, url: str, problem: str) -> None:
+        aside = sa.update(InstanceRow).filter_by(url=url).values(problem=problem)
+        self._exclusively(lambda session: session.execute(aside))
+
+    def problems(self) -> dict[str, str]:
+        return self.db.persistently(lambda: problems(self.db))
+
+    def _exclusively[T](self, work: Callable[[Session], T]) -> T:
+        def write() -> T:
+            with self.db.writing() as session:
+                self.db.exclude_others(session, "instances")
+                return work(session)
+
+        return self.db.persistently(write)
+
+
+def problems(db: Database) -> dict[str, str]:
+    with db.reading() as session:
+        rows = session.execute(sa.select(InstanceRow.url, InstanceRow.problem))
+        return {url: problem for url, problem in rows if problem}
+
+
+def in_use(db: Database) -> set[str]:
+    with db.reading() as session:
+        return set(session.scalars(sa.select(InstanceRow.url).where(_is_held())))
+
+
+def restore(db: Database, url: str) -> None:
+    """It is wiped and checked again, like any other, before an episode gets it."""
+    with db.writing() as session:
+        session.execute(sa.update(InstanceRow).filter_by(url=url).values(problem=None))
+
+
+def _is_held() -> sa.ColumnElement[bool]:
+    return InstanceRow.worker.in_(sa.select(WorkerRow.id))

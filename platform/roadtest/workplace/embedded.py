@@ -1,0 +1,59 @@
+"""The embedded edition: for each seed, an image of a stand-in that has been seeded through its API."""
+
+import hashlib
+import io
+import secrets
+import tarfile
+from functools import cache, partial
+from pathlib import Path
+
+from roadtest.clock import Brake
+from roadtest.sandbox import Engine, FrozenFiles, Images
+from roadtest.workplace.doors import Door
+from roadtest.workplace.product import Listing
+from roadtest.workplace.stations import Station
+from roadtest_evaluators.frozen import Frozen, digest
+
+# The program comes along too, now that it has been compiled.
+_KEPT = ("/data", "/service")
+
+
+def seeded_image(images: Images, engine: Engine, listing: Listing, seed: Frozen) -> str:
+    """Raises Fault if the stand-in does not take the seed."""
+    parent = images.service(listing.name)
+    recipe = (digest(seed), _seeder(listing.name))
+    return images.layered(
+        listing.name, parent, recipe, partial(_layer, engine, parent, listing, seed)
+    )
+
+
+def switch_on(station: Station, listing: Listing) -> Door:
+    """With a secret of its own, which nothing in an image or a sandbox gives away."""
+    secret = secrets.token_hex(24)
+    station.order("start", secret=secret, listen=f"{listing.address}:80")
+    return station.door(listing.url, secret)
+
+
+def _layer(engine: Engine, image: str, listing: Listing, seed: Frozen, brake: Brake) -> bytes:
+    with Station.start(listing.title, engine, image, brake) as station:
+        listing.product.seed(switch_on(station, listing), seed)
+        station.order("save")
+        files, layer = FrozenFiles(engine, station.sidecar.container), io.BytesIO()
+        with tarfile.open(fileobj=layer, mode="w") as archive:
+            for top in _KEPT:
+                for _, member, content in files.members(top, []):
+                    archive.addfile(member, content)
+        return layer.getvalue()
+
+
+@cache
+def _seeder(name: str) -> str:
+    """A change to how a seed is read or planted makes a new image."""
+    package = Path(__file__).parents[1]
+    sources = [*package.glob(f"workplace/{name}/*.py"), *package.glob("tasks/seeds/*.py")]
+    relevant = (
+        path
+        for path in sorted(sources)
+        if path.stem in (name, "shapes") or path.parent.name == name
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in relevant)).hexdigest()

@@ -1,0 +1,163 @@
+"""The official edition: servers that the operator runs, each lent to one episode at a time."""
+
+import logging
+import secrets
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+from roadtest import environment
+from roadtest.clock import Brake
+from roadtest.errors import Fault, Halt, InputError
+from roadtest.settings import Instance, WorkplaceSettings
+from roadtest.tasks.seeds import Seeds
+from roadtest.workplace.doors import Door
+from roadtest.workplace.product import PRODUCTS
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_TRIES = 0.5
+
+
+class Leases(Protocol):
+    """Who has which instance, over all the workers. An instance is known by its URL."""
+
+    def take(self, holder: str, choices: Sequence[Sequence[str]]) -> list[str] | None:
+        """One free instance of each list, or none at all."""
+
+    def held(self, holder: str) -> Collection[str]: ...
+
+    def give_back(self, holder: str) -> None: ...
+
+    def set_aside(self, url: str, problem: str) -> None: ...
+
+    def problems(self) -> Mapping[str, str]:
+        """Why each one that is set aside is."""
+
+
+@dataclass(frozen=True)
+class Loan:
+    """Instances that are clean, by their services."""
+
+    instances: Mapping[str, Instance]
+    _leases: Leases
+    _holder: str
+
+    def confirm(self) -> None:
+        """After an outage of the store, another episode may have been given them, and wiped them."""
+        if len(self._leases.held(self._holder)) < len(self.instances):
+            raise Fault("The episode lost its lease on an official server.")
+
+
+@dataclass(frozen=True)
+class Pool:
+    settings: WorkplaceSettings
+    leases: Leases
+
+    def check(self, services: Collection[str]) -> None:
+        """Raises InputError unless each service has an instance that Roadtest may use."""
+        aside = self.leases.problems()
+        for service in services:
+            problems = {}
+            for instance in self._of(service):
+                if not (problem := _aside(aside, instance) or refusal(instance, Brake())):
+                    break
+                problems[instance.url] = problem
+            else:
+                raise InputError(_none_left(service, problems))
+
+    @contextmanager
+    def lend(self, services: Sequence[str], brake: Brake) -> Iterator[Loan]:
+        """Waits its turn. Pauses the job if a service has no usable instance left."""
+        holder, passed_over = secrets.token_hex(8), dict[str, str]()
+        try:
+            while not (instances := self._clean_ones(holder, services, passed_over, brake)):
+                self.leases.give_back(holder)
+                brake.sleep(_SECONDS_BETWEEN_TRIES)
+            yield Loan(instances, self.leases, holder)
+        finally:
+            self.leases.give_back(holder)
+
+    def _clean_ones(
+        self, holder: str, services: Sequence[str], passed_over: dict[str, str], brake: Brake
+    ) -> dict[str, Instance] | None:
+        aside, choices = self.leases.problems(), []
+        for service in services:
+            problems = {
+                each.url: _aside(aside, each) or passed_over.get(each.url, "")
+                for each in self._of(service)
+            }
+            choices.append([url for url, problem in problems.items() if not problem])
+            if not choices[-1]:
+                brake.pull_all(halt := Halt("refused", _none_left(service, problems)))
+                raise halt
+        if (urls := self.leases.take(holder, choices)) is None:
+            return None
+        taken = {each.service: each for each in self.settings.instances if each.url in urls}
+        for instance in taken.values():
+            if problem := refusal(instance, brake):
+                passed_over[instance.url] = problem
+                return None
+            if problem := self._wipe(instance, brake):
+                log.warning(
+                    "The %s at %s is set aside: %s", instance.service, instance.url, problem
+                )
+                self.leases.set_aside(instance.url, problem)
+                return None
+        return taken
+
+    def _wipe(self, instance: Instance, brake: Brake) -> str | None:
+        """Why it did not come clean, if it did not."""
+        product, door = PRODUCTS[instance.service].product, door_to(instance, brake)
+        empty = getattr(Seeds.model_validate([instance.service]), instance.service)
+        began = time.monotonic()
+        while True:
+            try:
+                product.wipe(door)
+                if not (left := product.read(door, empty)):
+                    return None
+                problem = f"after a wipe it still held {len(left)} things, such as a {left[0].kind}"
+            except Fault as fault:
+                problem = f"it could not be wiped: {fault}"
+            if (spent := time.monotonic() - began) > self.settings.reset_seconds:
+                return problem
+            brake.sleep(min(spent + 0.1, 5))
+
+    def _of(self, service: str) -> list[Instance]:
+        return [each for each in self.settings.instances if each.service == service]
+
+
+def door_to(instance: Instance, brake: Brake) -> Door:
+    secret = environment.secret(instance.secret_env) or ""
+    return Door.to(instance.url, PRODUCTS[instance.service].url, secret, brake)
+
+
+def refusal(instance: Instance, brake: Brake) -> str | None:
+    """Why Roadtest will not touch it. Finding out changes nothing there."""
+    door = door_to(instance, brake)
+    if not door.secret:
+        return f"its secret is not set, in {instance.secret_env} or {instance.secret_env}_FILE"
+    try:
+        if PRODUCTS[instance.service].product.is_marked(door):
+            return None
+    except Fault as fault:
+        return f"it cannot be asked: {fault}"
+    return "Roadtest's bootstrap did not make it with this secret, so Roadtest will not wipe it"
+
+
+def _aside(problems: Mapping[str, str], instance: Instance) -> str | None:
+    problem = problems.get(instance.url)
+    return problem and f"it is set aside until `roadtest instances restore`, since {problem}"
+
+
+def _none_left(service: str, problems: Mapping[str, str]) -> str:
+    title = PRODUCTS[service].title
+    if not problems:
+        return (
+            f"The official edition has no {title}. List one under [[workplace.instances]] in "
+            "roadtest.toml, or use --edition embedded."
+        )
+    each = " ".join(f"At {url}, {problem.rstrip('.')}." for url, problem in problems.items())
+    return f"No official {title} can be used. {each}"

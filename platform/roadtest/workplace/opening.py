@@ -1,0 +1,131 @@
+"""Gives an episode the services that its task names, in either edition."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from roadtest.clock import Brake
+from roadtest.sandbox import Engine, Images, Sandbox
+from roadtest.settings import Edition
+from roadtest.tasks.seeds import Seeds
+from roadtest.workplace import embedded, internet
+from roadtest.workplace.official import Loan, Pool, door_to
+from roadtest.workplace.product import PRODUCTS
+from roadtest.workplace.relaying import Relay, Route
+from roadtest.workplace.running import Served, Workplace
+from roadtest.workplace.stations import Station
+from roadtest_evaluators.services.things import Thing
+
+_RELAY, _INTERNET = "relay", "internet"
+_MOST_REMEMBERED = 200
+
+
+@dataclass(frozen=True)
+class Workplaces:
+    """What the workplaces of one process share."""
+
+    engine: Engine
+    images: Images
+    pool: Pool
+    seeded: dict[str, Sequence[Thing]] = field(default_factory=dict)
+    """What each seeded image holds."""
+
+    def images_for(self, seeds: Seeds, edition: Edition) -> dict[str, str]:
+        """The image of each service's container. Raises Fault if one cannot be built."""
+        return {name: self._image(name, seed, edition) for name, seed in seeds.each()}
+
+    @contextmanager
+    def reserve(self, seeds: Seeds, edition: Edition, brake: Brake) -> Iterator["Site"]:
+        """All that is slow, and may have to wait, happens here, before there is a sandbox."""
+        images = self.images_for(seeds, edition)
+        products = [name for name in seeds.names if name in PRODUCTS]
+        if edition == "embedded" or not products:
+            yield Site(self, seeds, images, None)
+            return
+        with self.pool.lend(products, brake) as loan:
+            for name, instance in loan.instances.items():
+                PRODUCTS[name].product.seed(door_to(instance, brake), getattr(seeds, name))
+            yield Site(self, seeds, images, loan)
+
+    def _image(self, name: str, seed: Any, edition: Edition) -> str:
+        if name not in PRODUCTS:
+            return self.images.service(name)
+        if edition == "official":
+            return self.images.service(_RELAY)
+        return embedded.seeded_image(self.images, self.engine, PRODUCTS[name], seed)
+
+
+@dataclass(frozen=True)
+class Site:
+    """A workplace that is ready to be opened beside a sandbox."""
+
+    _shared: Workplaces
+    _seeds: Seeds
+    _images: dict[str, str]
+    _loan: Loan | None
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        """By host name."""
+        return {each.host: each.address for each in PRODUCTS.values() if each.name in self._images}
+
+    @contextmanager
+    def open(self, sandbox: Sandbox) -> Iterator[Workplace]:
+        """The containers start side by side, and are removed side by side."""
+        edition: Edition = "official" if self._loan else "embedded"
+        workplace = Workplace(edition if self.addresses else None)
+        stacks = {name: ExitStack() for name in self._images}
+        with ThreadPoolExecutor(len(stacks) or 1, "workplace") as threads:
+            start = partial(self._start, workplace, sandbox)
+            starts = [threads.submit(start, name, stack) for name, stack in stacks.items()]
+            try:
+                for started in starts:
+                    started.result()
+                workplace.stations = {name: workplace.stations[name] for name in stacks}
+                workplace.products = dict(sorted(workplace.products.items()))
+                yield workplace
+            finally:
+                for started in starts:
+                    started.exception()
+                list(threads.map(ExitStack.close, stacks.values()))
+
+    def _start(self, workplace: Workplace, sandbox: Sandbox, name: str, stack: ExitStack) -> None:
+        station = workplace.stations[name] = stack.enter_context(
+            Station.start(
+                PRODUCTS[name].title if name in PRODUCTS else "recorded internet",
+                sandbox.engine,
+                self._images[name],
+                sandbox.brake,
+                beside=sandbox.container,
+                capabilities=internet.CAPABILITIES if name == _INTERNET else (),
+            )
+        )
+        if name in PRODUCTS:
+            served = workplace.products[name] = self._serve(workplace, station, name)
+            sandbox.environment.update(served.account.variables)
+            return
+        real = self._shared.pool.settings.real_hosts
+        assert self._seeds.internet is not None
+        internet.start(station, sandbox, self._seeds.internet, list(real))
+        if real:
+            routes = {host: Route(url, only_reads=True) for host, url in real.items()}
+            workplace.checks.append(Relay(station, routes).check)
+
+    def _serve(self, workplace: Workplace, station: Station, name: str) -> Served:
+        listing, seed, loan = PRODUCTS[name], getattr(self._seeds, name), self._loan
+        door = embedded.switch_on(station, listing)
+        if loan:
+            instance = loan.instances[name]
+            door = door_to(instance, station.brake)
+            relay = Relay(station, {"": Route(instance.url, listing.host)})
+            workplace.checks += [relay.check, loan.confirm]
+        account = listing.product.admit(door, seed)
+        remembered = {} if loan else self._shared.seeded
+        if (before := remembered.get(image := self._images[name])) is None:
+            if len(remembered) >= _MOST_REMEMBERED:
+                remembered.clear()
+            before = remembered[image] = listing.product.read(door, seed)
+        return Served(listing, door, seed, account, before, loan.confirm if loan else lambda: None)
