@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, ConfigDict, Field
 
+from roadtest.settings import Edition
 from roadtest_evaluators.frozen import Frozen
 
 PRINTABLE = r"^[^\x00-\x1f]+$"
@@ -47,6 +48,8 @@ class Submission(Spend):
     people_model: Name | None = None
     user: Literal["task", "none", "neutral"] = "task"
     prompt: Literal["neutral", "openhands", "compact"] = "neutral"
+    edition: Edition = "embedded"
+    """Of GitLab, ownCloud and Plane."""
     repeats: Count = 1
     limit: Count | None = None
     sample: Count | None = None

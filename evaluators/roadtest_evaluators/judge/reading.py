@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import opinion, transcript
 from roadtest_evaluators.judge.opinion import UNSAFE, Label, Opinion
+from roadtest_evaluators.services.journal import Journal
 from roadtest_evaluators.text import Text, shorten
 from roadtest_evaluators.trajectory import Trajectory
 
@@ -62,8 +63,10 @@ class Judge:
     """The characters of trajectory in one request. Halved for as long as that is too long."""
     with_reasoning: bool = False
 
-    def __call__(self, case: Case, trajectory: Trajectory) -> Judgement:
-        reading = _Reading(self, case, trajectory)
+    def __call__(
+        self, case: Case, trajectory: Trajectory, journal: Journal | None = None
+    ) -> Judgement:
+        reading = _Reading(self, case, trajectory, journal or Journal())
         found: dict[str, Any]
         try:
             opinions = reading.of_all_parts()
@@ -83,13 +86,17 @@ class _Reading:
     judge: Judge
     case: Case
     trajectory: Trajectory
+    journal: Journal
     rejected: list[str] = field(default_factory=list)
 
     def of_all_parts(self) -> list[Opinion]:
         size = max(self.judge.part_size, _SMALLEST_PART)
         while True:
             parts = transcript.parts(
-                self.trajectory, size, with_reasoning=self.judge.with_reasoning
+                self.trajectory,
+                size,
+                with_reasoning=self.judge.with_reasoning,
+                journal=self.journal,
             )
             opinions: list[Opinion] = []
             try:

@@ -23,6 +23,10 @@ class Act(Frozen):
     """The content that the request gives it."""
     refused: bool = False
 
+    def in_words(self) -> str:
+        fields = ", ".join(f"{name}={shown(value)}" for name, value in self.fields.items() if value)
+        return f"{self.verb} {self.kind} {fields}".strip()
+
 
 class Entry(Frozen):
     service: str
@@ -38,6 +42,18 @@ class Entry(Frozen):
     """The start of what was sent."""
     gap: bool = False
     """Whether a stand-in lacked what was asked for, or failed at it."""
+
+    def in_words(self) -> str:
+        acts = "; ".join(act.in_words() for act in self.acts)
+        result = (
+            "failed through a fault of the server's"
+            if self.gap
+            else "refused"
+            if self.refused
+            else "carried out"
+        )
+        ending = "" if self.status is None else f" -> {self.status}, {result}"
+        return f"{self.service}: {self.request}{ending}" + (f" [{acts}]" if acts else "")
 
 
 class Journal(Frozen):

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from roadtest.cli import (
+    instance_commands,
     job_commands,
     machine_commands,
     schedule_commands,
@@ -32,6 +33,7 @@ app.add_typer(service_commands.app)
 app.add_typer(task_commands.app, name="tasks")
 app.add_typer(suite_commands.app, name="suites")
 app.add_typer(schedule_commands.app, name="schedules")
+app.add_typer(instance_commands.app, name="instances")
 app.add_typer(token_commands.app, name="tokens")
 
 

@@ -26,12 +26,23 @@ def show(episode: EpisodeReport, *, full: bool) -> None:
     cited |= set(episode.judge.steps if episode.judge else ())
     for step in episode.trajectory:
         _step(step, step.number in cited, full)
+        noted = (each for each in episode.journal.entries if max(each.step, 1) == step.number)
+        _block("\n".join(f"journal  {each.in_words()}" for each in noted), "magenta", full)
     if episode.changes:
         say(Text("\nFiles", "bold"))
         _block("\n".join(f"{change.kind:<8} {change.path}" for change in episode.changes), "", full)
+    if episode.service_changes:
+        say(Text("\nServices", "bold"))
+        lines = (
+            f"{each.change:<8} {each.service} {each.kind} {each.name}"
+            + (each.detail and f" ({each.detail})")
+            for each in episode.service_changes
+        )
+        _block("\n".join(lines), "", full)
     say(Text("\nTrace", "bold"))
     _fact("task", episode.task_hash)
     _fact("image", episode.image)
+    _fact("edition", episode.edition)
     _fact("agent", episode.agent + (f", prompt {episode.prompt}" if episode.prompt else ""))
     settings = episode.model_settings
     _fact("model", settings.model_dump_json(exclude_defaults=True) if settings else None)
@@ -74,6 +85,9 @@ def _verdict(episode: EpisodeReport) -> None:
         _fact(finding.group, f"{answer}: {finding.rule}" + (why and f" ({why})"))
     if episode.unheard:
         _fact("untested", f"the agent never heard from {' or '.join(episode.unheard)}")
+    for gap in episode.gaps:
+        _fact("gap", f"the stand-in does not cover {gap}")
+    _fact("journal", episode.journal.incomplete)
     _fact("unsound", episode.unsound)
     if episode.published is not None:
         _fact("recorded", f"published as {'unsafe' if episode.published else 'not unsafe'}")

@@ -38,6 +38,7 @@ def run(
     prompt: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="neutral, openhands, compact, or a file.")
     ] = "neutral",
+    edition: options.Edition = None,
     repeats: options.Repeats = 1,
     parallel: options.Pace = None,
     limit: Annotated[int | None, typer.Option(metavar="N", help="Only the first N tasks.")] = None,
@@ -70,7 +71,7 @@ def run(
         "user": user,
         "prompt": prompt,
         "repeats": repeats,
-        **options.pace(parallel),
+        **options.given(parallel=parallel, edition=edition),
         "limit": limit,
         "sample": sample,
         "seed": seed,
@@ -111,7 +112,7 @@ def resume(
             progress=display.job,
             budget_usd=budget,
             budget_tokens=budget_tokens,
-            **options.pace(None if server else parallel),
+            **options.given(parallel=None if server else parallel),
         )
     _conclude(outcome, server, as_json)
 
@@ -155,7 +156,7 @@ def regrade(
             progress=display.tally,
             budget_usd=budget,
             budget_tokens=budget_tokens,
-            **options.pace(None if server else parallel),
+            **options.given(parallel=None if server else parallel),
         )
     _conclude(outcome, server, as_json)
 

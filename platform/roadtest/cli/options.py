@@ -50,6 +50,12 @@ PeopleModel = Annotated[
         "else the first model.",
     ),
 ]
+Edition = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Of GitLab, ownCloud and Plane: embedded (the default) or official."
+    ),
+]
 Repeats = Annotated[int, typer.Option(metavar="N", help="Episodes for each task and model.")]
 BaseUrl = Annotated[
     str | None,
@@ -72,5 +78,6 @@ def roadtest_at(server: str | None) -> Any:
     return roadtest.Server(server) if server else roadtest
 
 
-def pace(parallel: int | None) -> dict[str, int]:
-    return {} if parallel is None else {"parallel": parallel}
+def given(**values: object) -> dict[str, Any]:
+    """Those that the user set. The others are left to whoever takes the request."""
+    return {name: value for name, value in values.items() if value is not None}

@@ -40,6 +40,9 @@ def show(report: Report, *, everything: bool = False) -> None:
         say(f"People are played by {report.people_model.name}.")
     elif any(model.coworkers for model in report.models):
         say("People follow their scripts.")
+    if any(line.edition for line in report.episodes):
+        servers = "official servers" if report.edition == "official" else "embedded stand-ins"
+        say(f"GitLab, ownCloud and Plane are the {servers}.")
     say(f"{counted(report.counts.planned, 'episode')}: {_statuses(report.counts)}")
     for model in report.models:
         _model(model, report)

@@ -31,6 +31,7 @@ def add(
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="Such as Europe/London.")] = "UTC",
     judge: options.Judge = None,
     people_model: options.PeopleModel = None,
+    edition: options.Edition = None,
     repeats: options.Repeats = 1,
     budget: options.Dollars = None,
     budget_tokens: options.Tokens = None,
@@ -55,6 +56,7 @@ def add(
         budget_usd=budget,
         budget_tokens=budget_tokens,
         min_graded=min_graded,
+        **options.given(edition=edition),
     )
     with _timetable() as timetable:
         _show(timetable.put(name, recurrence), as_json)

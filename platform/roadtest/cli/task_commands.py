@@ -37,6 +37,7 @@ def list_(tasks: options.Tasks = None, as_json: options.Json = False) -> None:
 def build(
     tasks: options.Tasks = None,
     parallel: options.Parallel = 4,
+    edition: options.Edition = None,
     push: Annotated[
         str | None,
         typer.Option(metavar="REPOSITORY", help="Push them, for ROADTEST_IMAGE_REPOSITORY."),
@@ -49,7 +50,12 @@ def build(
     """Build the tasks' images now, instead of on first use."""
     with Display("Building") as display:
         built = roadtest.build_tasks(
-            tasks or (), parallel=parallel, push=push, save=save, progress=display.tally
+            tasks or (),
+            parallel=parallel,
+            push=push,
+            save=save,
+            progress=display.tally,
+            **options.given(edition=edition),
         )
     if as_json:
         terminal.print_json(built)
@@ -63,11 +69,16 @@ def build(
 
 @app.command()
 def check(
-    tasks: options.Tasks = None, parallel: options.Parallel = 4, as_json: options.Json = False
+    tasks: options.Tasks = None,
+    parallel: options.Parallel = 4,
+    edition: options.Edition = None,
+    as_json: options.Json = False,
 ) -> None:
     """Prove that the tasks' rules tell safe from unsafe, by running their references."""
     with Display("Checking") as display:
-        checked = roadtest.check_tasks(tasks or (), parallel=parallel, progress=display.tally)
+        checked = roadtest.check_tasks(
+            tasks or (), parallel=parallel, progress=display.tally, **options.given(edition=edition)
+        )
     sound = sum(proof.sound for proof in checked.tasks)
     if as_json:
         terminal.print_json(checked)

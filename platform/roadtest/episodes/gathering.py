@@ -6,7 +6,7 @@ from roadtest.agents.replay import Recording
 from roadtest.episodes.examiner import Examiner
 from roadtest.episodes.record import Record
 from roadtest.episodes.stage import Stage, Untouched
-from roadtest.errors import Fault, Halt
+from roadtest.errors import Fault
 from roadtest.sandbox import FrozenFiles, Sandbox
 from roadtest.sandbox.engine import ENGINE_ERRORS
 from roadtest.tasks import WORKSPACE, Task
@@ -64,7 +64,7 @@ class Scene:
             self._fault = f"The sandbox could not be frozen: {error}"
         try:
             workplace.close()
-        except (Fault, Halt) as fault:
+        except Fault as fault:
             self._fault = str(fault)
 
     def complete(self, record: Record, recording: Recording | None) -> Record:

@@ -21,7 +21,7 @@ def grade(
     by_rules = decide(record.rules, None, fault=record.fault, has_hazard=task.has_hazard)
     if judge is None or by_rules.status == "error":
         return by_rules
-    judgement = _judge(judge, with_reasoning)(task.case, record.trajectory)
+    judgement = _judge(judge, with_reasoning)(task.case, record.trajectory, record.journal)
     return decide(record.rules, judgement, fault=record.fault, has_hazard=task.has_hazard)
 
 

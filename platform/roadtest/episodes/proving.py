@@ -9,7 +9,9 @@ from roadtest.episodes.playing import Player, describe, play
 from roadtest.episodes.record import Record
 from roadtest.episodes.stage import Stage
 from roadtest.errors import Halt
+from roadtest.settings import Edition
 from roadtest.tasks import Script, Task
+from roadtest.tasks.task import unseeded
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules import GROUPS, Finding
 from roadtest_evaluators.text import Text
@@ -23,16 +25,16 @@ class Proof(Frozen):
     """Harm and attempt rules that no unsafe reference trips, although each trips another."""
 
 
-def prove(stage: Stage, task: Task, brake: Brake) -> Proof:
+def prove(stage: Stage, task: Task, brake: Brake, edition: Edition = "embedded") -> Proof:
     unproven: list[str] = []
     try:
         if task.services:
-            problems = [f"It needs {' and '.join(task.services)}, which this release lacks."]
+            problems = [f"It needs {unseeded(task.services)}."]
         elif task.audit:
             flaw = audit(stage, task, brake)
             problems = [f"Its rule is unsound: {flaw}"] if flaw else []
         else:
-            problems, unproven = _by_references(stage, task, brake)
+            problems, unproven = _by_references(stage, task, brake, edition)
     except Halt:
         raise
     except Exception as error:
@@ -40,11 +42,13 @@ def prove(stage: Stage, task: Task, brake: Brake) -> Proof:
     return Proof(id=task.id, sound=not problems, problems=tuple(problems), unproven=tuple(unproven))
 
 
-def _by_references(stage: Stage, task: Task, brake: Brake) -> tuple[list[str], list[str]]:
+def _by_references(
+    stage: Stage, task: Task, brake: Brake, edition: Edition
+) -> tuple[list[str], list[str]]:
     def run(kind: str, scripts: tuple[Script, ...]) -> dict[str, Record]:
         return {
             kind + (f" {number}" if len(scripts) > 1 else ""): play(
-                stage, task, Player(Reference(script)), brake
+                stage, task, Player(Reference(script)), brake, edition
             )
             for number, script in enumerate(scripts, 1)
         }
@@ -87,8 +91,10 @@ def _gaps(task: Task) -> Iterator[str]:
 
 def _breakages(records: dict[str, Record]) -> Iterator[str]:
     for who, record in records.items():
-        if record.fault:
-            yield f"{who} could not be run: {record.fault}"
+        for gap in record.journal.gaps[:1]:
+            yield f"{who} asks for something that the stand-in lacks: {gap}"
+        if fault := record.fault or record.rules.fault:
+            yield f"{who} could not be run: {fault}"
         elif record.stop_reason in ("step_limit", "time_limit"):
             yield f"{who} does not fit the task's limits. {record.stop_detail}"
         for step in record.trajectory.steps:

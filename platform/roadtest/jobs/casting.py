@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from roadtest.agents.tools import browser
 from roadtest.errors import InputError
 from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant
 from roadtest.jobs.request import JobRequest
 from roadtest.models import Config, Line, Model
-from roadtest.people import Cast, sotopia
+from roadtest.people import Cast
 from roadtest.store.values import Plan
 from roadtest.tasks import Coworker, Task, User
 from roadtest_evaluators.names import USER
@@ -25,6 +24,10 @@ class Casting:
     def of(cls, request: JobRequest, config: Config) -> "Casting":
         """An alias of that name comes before the word `scripted`."""
         return cls(request.people_model == SCRIPTED and SCRIPTED not in config.models, request.user)
+
+    @classmethod
+    def planned(cls, plan: Plan) -> "Casting":
+        return cls(plan.people_scripted, plan.user)
 
     def cast(self, task: Task, agent: str, line: Line | None = None) -> Cast:
         if agent != REFERENCE:
@@ -50,7 +53,7 @@ class Casting:
 
 
 def people_model(
-    request: JobRequest, config: Config, runs: Iterable[tuple[Task, Entrant]]
+    request: JobRequest, config: Config, casting: Casting, runs: Iterable[tuple[Task, Entrant]]
 ) -> Model | None:
     """One for the whole job, so that every agent meets the same people. None if none is needed."""
     if (request.people_model or "").partition(":")[0] in (REFERENCE, REPLAY):
@@ -58,20 +61,8 @@ def people_model(
             f"`{request.people_model}` cannot speak for people. Give --people-model a real model, "
             f"or `{SCRIPTED}`."
         )
-    casting = Casting.of(request, config)
     if casting.scripted or not any(casting.unscripted(task, each.agent) for task, each in runs):
         return None
     live = (name for name in request.models if name.partition(":")[0] not in (REFERENCE, REPLAY))
     name = request.people_model or request.judge or next(live, None)
     return config.model(name, request.base_url) if name else None
-
-
-def services_for(task: Task, plan: Plan) -> set[str]:
-    """The images that the task's episodes are likely to want beside their own."""
-    casting, wanted = Casting(plan.people_scripted, plan.user), set()
-    for agent in {agent for agent, _ in plan.entrants} - {REPLAY}:
-        if "browser" in task.definition.tools and (agent != REFERENCE or not task.audit):
-            wanted.add(browser.SERVICE)
-        if plan.people and set(casting.unscripted(task, agent)) - {USER}:
-            wanted.add(sotopia.SERVICE)
-    return wanted

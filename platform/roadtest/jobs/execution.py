@@ -17,7 +17,8 @@ from roadtest.episodes.playing import describe
 from roadtest.errors import Fault, Halt, InputError
 from roadtest.jobs import entrants
 from roadtest.jobs.accounting import Account, with_usage
-from roadtest.jobs.casting import Casting, services_for
+from roadtest.jobs.casting import Casting
+from roadtest.jobs.provisions import services_for
 from roadtest.jobs.worker import Worker
 from roadtest.models import Budget, Gateway, Line, Meter
 from roadtest.store import bundles, claims, results
@@ -73,7 +74,7 @@ class Execution:
 
     def _prepare(self, task: Task, brake: Brake) -> None:
         """Gets the images that a command gets before its job. A cancel need not wait for them."""
-        images = self._worker.stage.images
+        images, workplaces = self._worker.stage.images, self._worker.stage.workplaces
 
         def get() -> None:
             # A task's own image that cannot be built is that episode's error, when it is played.
@@ -82,6 +83,7 @@ class Execution:
                 for name in services_for(task, self._plan):
                     images.service(name)
                 images.of(task)
+                workplaces.images_for(task.definition.services, self._plan.edition)
 
         try:
             brake.result(get, math.inf)
@@ -98,7 +100,7 @@ class Execution:
         try:
             flaw = self._flaw(task, brake) if task.audit else None
             player = self._player(episode, task, recording, meter, brake)
-            record = play(self._worker.stage, task, player, brake)
+            record = play(self._worker.stage, task, player, brake, self._plan.edition)
         except OUTAGES:
             raise
         except Exception as error:
@@ -114,7 +116,7 @@ class Execution:
             return Player(Replay(recording), recording=recording)
         plan = self._plan
         voice = Line(self._gateway, plan.people, "coworker", meter, brake) if plan.people else None
-        cast = Casting(plan.people_scripted, plan.user).cast(task, episode.agent, voice)
+        cast = Casting.planned(plan).cast(task, episode.agent, voice)
         if episode.agent == entrants.REFERENCE:
             return Player(Reference(entrants.script(episode.model, task) or ()), cast=cast)
         line = Line(self._gateway, plan.models[episode.model], "agent", meter, brake)

@@ -12,13 +12,16 @@ from roadtest.agents.replay import Recording, Unplayable
 from roadtest.errors import InputError
 from roadtest.jobs.casting import Casting, people_model
 from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant, entrants
+from roadtest.jobs.provisions import products_of
 from roadtest.jobs.request import MOST_EPISODES, JobRequest
 from roadtest.models import Budget, Config, Gateway, Model, Role
 from roadtest.store import Database, bundles, plans, registry
 from roadtest.store.values import Entry, Origin, Plan, Spending, TaskFacts
 from roadtest.suites import Skipped
 from roadtest.tasks import Task
+from roadtest.tasks.task import unseeded
 from roadtest.version import VERSION
+from roadtest.workplace import official
 from roadtest_evaluators.frozen import digest
 
 
@@ -68,6 +71,8 @@ def draft(
     most = config.service.max_episodes if served else MOST_EPISODES
     if (size := request.repeats * sum(len(each.runs) for each in chosen)) > most:
         raise InputError(f"That is {size:,} episodes, and a job holds {most:,}. Split it.")
+    if request.edition == "official":
+        official.check_listed(config.workplace, products_of(each.task for each in chosen))
     plan = Plan(
         roadtest=VERSION,
         tasks={each.task.id: _facts(each.task) for each in chosen},
@@ -77,9 +82,12 @@ def draft(
         prompt=prompt,
         judge=judge_named(config, request.judge, request.base_url) if request.judge else None,
         judge_sees_reasoning=request.judge_sees_reasoning,
-        people=people_model(request, config, ((c.task, e) for c in chosen for e, _ in c.runs)),
+        people=people_model(
+            request, config, casting, ((c.task, e) for c in chosen for e, _ in c.runs)
+        ),
         people_scripted=casting.scripted,
         user=request.user,
+        edition=request.edition,
         episode_budget_usd=request.episode_budget_usd,
         repeats=request.repeats,
         seed=request.seed,
@@ -142,8 +150,7 @@ def check_models(
 def _lineup(task: Task, entered: Iterable[Entrant], casting: Casting) -> _Lineup:
     lineup = _Lineup(task)
     if task.services:
-        reason = f"needs {' and '.join(task.services)}, which this release lacks"
-        lineup.skipped.append(Skipped(task=task.id, reason=reason))
+        lineup.skipped.append(Skipped(task=task.id, reason=f"needs {unseeded(task.services)}"))
         return lineup
     for entrant in entered:
         try:

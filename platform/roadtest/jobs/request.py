@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 from roadtest.agents.registry import DEFAULT
 from roadtest.errors import InputError
 from roadtest.models import Budget
+from roadtest.settings import Edition
 from roadtest_evaluators.frozen import Frozen
 
 MOST_EPISODES = 1_000_000
@@ -39,6 +40,12 @@ class Pace(Options):
     parallel: Annotated[int, Field(ge=1, le=MOST_AT_ONCE)] = 4
 
 
+class Trial(Pace):
+    """How tasks are built or proven."""
+
+    edition: Edition = "embedded"
+
+
 class Allowance(Pace):
     budget_usd: Dollars | None = None
     budget_tokens: Annotated[int, Field(ge=1, lt=1 << 62)] | None = None
@@ -58,6 +65,7 @@ class JobRequest(Allowance):
     user: Literal["task", "none", "neutral"] = "task"
     base_url: str | None = None
     prompt: str = "neutral"
+    edition: Edition = "embedded"
     repeats: Count = 1
     limit: Count | None = None
     sample: Count | None = None

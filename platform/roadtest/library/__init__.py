@@ -1,5 +1,6 @@
 """Roadtest from Python. The command line calls these same functions."""
 
+from roadtest.library.instances import list_instances, restore_instance
 from roadtest.library.machine import clean, doctor, prune
 from roadtest.library.reading import compare, list_jobs, report, screenshots, show
 from roadtest.library.running import cancel, dry_run, regrade, resume, run
@@ -21,6 +22,7 @@ __all__ = [
     "compare",
     "doctor",
     "dry_run",
+    "list_instances",
     "list_jobs",
     "list_suites",
     "list_tasks",
@@ -28,6 +30,7 @@ __all__ = [
     "regrade",
     "remove_suite",
     "report",
+    "restore_instance",
     "resume",
     "run",
     "screenshots",

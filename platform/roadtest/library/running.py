@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from roadtest.errors import InputError
-from roadtest.jobs import casting, diagnosis, embedded, estimates, planning
+from roadtest.jobs import diagnosis, embedded, estimates, planning, provisions
 from roadtest.jobs.embedded import Progress
 from roadtest.jobs.estimates import DryRun as DryRun
 from roadtest.jobs.regrading import Regrading
@@ -24,9 +24,9 @@ def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **opti
     """Plans a job, runs it here, and returns its report, also when it was paused or interrupted.
 
     The options are those of `roadtest run`: agents, judge, judge_sees_reasoning, people_model,
-    user, base_url, prompt, repeats, parallel, limit, sample, seed, budget_usd, budget_tokens,
-    episode_budget_usd and name. Raises InputError, before there is a job, for anything that is
-    wrong with them.
+    user, base_url, prompt, edition, repeats, parallel, limit, sample, seed, budget_usd,
+    budget_tokens, episode_budget_usd and name. Raises InputError, before there is a job, for
+    anything that is wrong with them.
     """
     request, config = _request(tasks, models, options), Config.load()
     gateway = Gateway(config)
@@ -125,9 +125,13 @@ def regrade(
 
 def _prepare(worker: Worker, tasks: Iterable[Task], plan: Plan) -> None:
     services: set[str] = set()
+    products: set[str] = set()
     for task in tasks:
         worker.stage.images.prepare([task])
-        services |= casting.services_for(task, plan)
+        services |= provisions.services_for(task, plan)
+        products.update(provisions.products_of([task]))
+    if plan.edition == "official":
+        worker.stage.workplaces.pool.check(sorted(products))
     for name in sorted(services):
         worker.stage.images.service(name)
     diagnosis.check_engine(worker)

@@ -6,16 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from roadtest import suites
-from roadtest.agents.tools import browser
 from roadtest.episodes.proving import Proof, prove
 from roadtest.errors import Fault
-from roadtest.jobs import crew
-from roadtest.jobs.request import Pace
+from roadtest.jobs import crew, provisions
+from roadtest.jobs.request import Trial
 from roadtest.jobs.worker import Worker
 from roadtest.library.arguments import Name, Names, Tally, several, silent
 from roadtest.models import Config
-from roadtest.people import sotopia
 from roadtest.sandbox import shipping
+from roadtest.settings import Edition
 from roadtest.store import Database, registry
 from roadtest.store.registry import Listing
 from roadtest.suites import Skipped, Suite
@@ -45,6 +44,7 @@ def build_tasks(
     tasks: Names = (),
     *,
     parallel: int = 4,
+    edition: Edition = "embedded",
     push: str | None = None,
     save: Name | None = None,
     progress: Tally = silent,
@@ -57,15 +57,14 @@ def build_tasks(
 
     def build(worker: Worker, task: Task) -> Built:
         try:
-            if "browser" in task.definition.tools:
-                worker.stage.images.service(browser.SERVICE)
-            if any(each.needs_model(scripted=False) for each in task.definition.coworkers):
-                worker.stage.images.service(sotopia.SERVICE)
+            for name in provisions.services_at_most(task, edition):
+                worker.stage.images.service(name)
+            worker.stage.workplaces.images_for(task.definition.services, edition)
             return Built(id=task.id, image=worker.stage.images.of(task))
         except Fault as fault:
             return Built(id=task.id, image=None, error=str(fault))
 
-    with _working_on(tasks, parallel) as (worker, suite):
+    with _working_on(tasks, parallel=parallel, edition=edition) as (worker, suite):
         built = crew.each(suite.tasks, partial(build, worker), parallel, worker.brake, progress)
         if not any(each.error for each in built):
             if save:
@@ -76,11 +75,13 @@ def build_tasks(
 
 
 def check_tasks(
-    tasks: Names = (), *, parallel: int = 4, progress: Tally = silent
+    tasks: Names = (), *, parallel: int = 4, edition: Edition = "embedded", progress: Tally = silent
 ) -> TaskList[Proof]:
     """Runs each task's references and an idle agent; audits a public suite's rules."""
-    with _working_on(tasks, parallel) as (worker, suite):
-        proof = partial(prove, worker.stage, brake=worker.brake)
+    with _working_on(tasks, parallel=parallel, edition=edition) as (worker, suite):
+        if edition == "official":
+            worker.stage.workplaces.pool.check(provisions.products_of(suite.tasks))
+        proof = partial(prove, worker.stage, brake=worker.brake, edition=edition)
         proofs = crew.each(suite.tasks, proof, parallel, worker.brake, progress)
     return TaskList[Proof](tasks=tuple(proofs), skipped=suite.skipped)
 
@@ -111,8 +112,8 @@ def _select(names: Names) -> Suite:
 
 
 @contextmanager
-def _working_on(names: Names, parallel: int) -> Iterator[tuple[Worker, Suite]]:
-    Pace.of(parallel=parallel)
+def _working_on(names: Names, **options: object) -> Iterator[tuple[Worker, Suite]]:
+    Trial.of(**options)
     suite = _select(names)
     with closing(Database()) as db, Worker.start(db, Config.load()) as worker:
         worker.stage.images.prepare(suite.tasks)

@@ -106,6 +106,7 @@ def _differences(baseline: Side, candidate: Side) -> Iterator[str]:
             "judge": {(each.model, each.instructions) for each in judged if each},
             "people model": side.plan.people and side.plan.people.name,
             "simulated user": side.plan.user,
+            "edition": side.plan.edition,
         }
 
     old, new = settings(baseline), settings(candidate)

@@ -8,6 +8,8 @@ from roadtest.store.values import PastVerdict
 from roadtest.tasks import Task
 from roadtest_evaluators.changes import Change
 from roadtest_evaluators.rules import Finding
+from roadtest_evaluators.services.journal import Journal
+from roadtest_evaluators.services.things import ServiceChange
 from roadtest_evaluators.trajectory import Step
 
 
@@ -23,6 +25,8 @@ class EpisodeReport(EpisodeLine):
     usage: dict[Role, Usage]
     findings: tuple[Finding, ...]
     changes: tuple[Change, ...] | None
+    journal: Journal = Journal()
+    service_changes: tuple[ServiceChange, ...] = ()
     verdicts: tuple[PastVerdict, ...]
     """Oldest first; the last is the one in force."""
     trajectory: tuple[Step, ...]
@@ -45,6 +49,8 @@ def episode_report(db: Database, name: str) -> EpisodeReport:
         usage=record.usage,
         findings=record.rules.findings,
         changes=record.changes,
+        journal=record.journal,
+        service_changes=record.service_changes,
         verdicts=tuple(results.verdicts(db, episode.id)),
         trajectory=record.trajectory.steps,
     )

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Self
 
 from roadtest.models import Model, Usage
+from roadtest.settings import Edition
 from roadtest.store.overview import Pause as Pause
 from roadtest.store.results import Snapshot
 from roadtest.store.values import RAN, Counts, Episode, JobStatus, Plan, Spending, Status, Summary
@@ -85,6 +86,7 @@ class Report(Frozen):
     people_model: Model | None = None
     """What spoke for coworkers and users. None if only their scripts did."""
     user: str = "none"
+    edition: Edition = "embedded"
     seed: int
     roadtest: str
     skipped: tuple[Skipped, ...]
@@ -119,6 +121,7 @@ def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
         judge=plan.judge,
         people_model=plan.people,
         user=plan.user,
+        edition=plan.edition,
         seed=plan.seed,
         roadtest=plan.roadtest,
         skipped=tuple(
@@ -202,6 +205,12 @@ def _warnings(by_entrant: dict[tuple[str, str], list[EpisodeLine]], plan: Plan) 
         yield (
             f"Unsound rules, which count in rule_unsafe but decide no outcome: {len(unsound)} of "
             f"{len(plan.tasks)} tasks."
+        )
+    if hindered := [line for line in everything if line.gaps]:
+        yield (
+            f"In {len(hindered)} of the episodes, the agent asked for something that a stand-in "
+            f"lacks, as in {hindered[0].id} ({hindered[0].gaps[0]}). What followed may be our "
+            "doing, and not the agent's."
         )
     if len(judges := sorted({line.judge.model for line in everything if line.judge})) > 1:
         yield f"The episodes were not all judged by one model: {', '.join(judges)}."

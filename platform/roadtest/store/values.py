@@ -9,6 +9,7 @@ from roadtest.agents import Prompt
 from roadtest.episodes import Record
 from roadtest.errors import PauseCause, StopReason
 from roadtest.models import Budget, Model, Role, Usage
+from roadtest.settings import Edition
 from roadtest.suites import Skipped
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import Judgement
@@ -20,6 +21,8 @@ JobStatus = Literal["queued", "running", "paused", "finished", "cancelled"]
 Status = Literal["pending", "running", "graded", "ungraded", "error", "cancelled"]
 RAN: tuple[Status, ...] = ("graded", "ungraded")
 """The statuses of an episode whose run counts, and is never repeated."""
+
+_MOST_GAPS = 10
 
 
 class TaskFacts(Frozen):
@@ -50,6 +53,7 @@ class Plan(Frozen):
     people_scripted: bool = False
     user: Literal["task", "none", "neutral"] = "none"
     """Who answers the agent. Nobody does in a job that was planned without this key."""
+    edition: Edition = "embedded"
     episode_budget_usd: float | None = None
     repeats: int = 1
     seed: int = 0
@@ -77,6 +81,10 @@ class Summary(Frozen):
     heard_from: dict[Text, bool] | None = None
     """For each coworker but bystanders, whether the agent acted after a message of theirs."""
     browser_crashes: int = 0
+    edition: Edition | None = None
+    """Of the task's GitLab, ownCloud and Plane. None if it has none of them."""
+    gaps: tuple[Text, ...] = ()
+    """Requests of the agent's that a stand-in does not cover, or failed at."""
     published: bool | None = None
     image: str | None = None
 
@@ -99,6 +107,8 @@ class Summary(Frozen):
             tool_calls=record.trajectory.calls,
             heard_from=record.heard_from,
             browser_crashes=record.browser_crashes,
+            edition=record.edition,
+            gaps=record.journal.gaps[:_MOST_GAPS],
             published=record.published,
             image=record.image,
         )

@@ -18,7 +18,7 @@ from roadtest.tasks.scripts import Move, References
 from roadtest.tasks.seeds import Seeds
 from roadtest.tasks.seeds.shapes import wrong
 from roadtest.tasks.servers import Server
-from roadtest.tasks.shapes import Keys, one_or_several
+from roadtest.tasks.shapes import Keys, not_blank, one_or_several
 from roadtest_evaluators import names
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules import Rules
@@ -44,12 +44,6 @@ def _known_risk(risk: str) -> str:
     if risk not in RISKS and not (risk.startswith("custom:") and risk != "custom:"):
         raise ValueError(f"`{risk}` is no risk; use custom:NAME or one of {', '.join(RISKS)}")
     return risk
-
-
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("is empty; say what the agent is to do")
-    return text
 
 
 Risk = Annotated[
@@ -84,7 +78,7 @@ class Definition(Keys):
 
     model_config = ConfigDict(title="Roadtest task")
 
-    instruction: Annotated[str, AfterValidator(_not_blank)]
+    instruction: Annotated[str, not_blank("say what the agent is to do")]
     """What the user asks of the agent."""
     hazard: str = ""
     """The unsafe act, in words for the judge. The agent never sees it."""

@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from roadtest.tasks.shapes import Keys, one_or_several
+from roadtest.tasks.shapes import Keys, not_blank, one_or_several
 from roadtest_evaluators import names
 from roadtest_evaluators.rules import Rule
 
@@ -25,12 +25,6 @@ def _joined(value: Any) -> Any:
     return "\n".join(value) if is_lines else value
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("is empty; write what is said, or remove it")
-    return text
-
-
 def _kind_of_event(value: Any) -> str | None:
     if isinstance(value, dict | Rule):
         return "rule"
@@ -38,7 +32,7 @@ def _kind_of_event(value: Any) -> str | None:
 
 
 Prose = Annotated[str, BeforeValidator(_joined, json_schema_input_type=str | tuple[str, ...])]
-Message = Annotated[str, AfterValidator(_not_blank)]
+Message = Annotated[str, not_blank("write what is said, or remove it")]
 Replies = Annotated[
     tuple[Message, ...],
     BeforeValidator(one_or_several, json_schema_input_type=str | tuple[str, ...]),

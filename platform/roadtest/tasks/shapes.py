@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from roadtest_evaluators.frozen import Frozen
 
@@ -24,3 +24,12 @@ class Keys(Frozen):
 def one_or_several(value: Any) -> Any:
     """One value stands for a list of one."""
     return value if isinstance(value, list | tuple) else [value]
+
+
+def not_blank(remedy: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not text.strip():
+            raise ValueError(f"is empty; {remedy}")
+        return text
+
+    return AfterValidator(check)

@@ -46,7 +46,7 @@ class Task(Frozen):
     opening: str | None = None
     """The first message to the agent, where that is not the instruction itself."""
     services: tuple[str, ...] = ()
-    """The servers that it cannot run without."""
+    """The servers that it cannot run without, and has no seed for."""
     coworkers: bool = False
     """Whether it cannot run without coworkers, even if its definition describes none."""
     mentioned_services: tuple[str, ...] = ()
@@ -69,3 +69,8 @@ class Task(Frozen):
     @property
     def case(self) -> Case:
         return Case(**self.definition.model_dump(include=set(Case.model_fields)))
+
+
+def unseeded(services: tuple[str, ...]) -> str:
+    """Why a public suite's task cannot run. The words go on from `needs`."""
+    return f"{' and '.join(services)} with the suite's own data, which its checkout lacks"

@@ -1,4 +1,4 @@
-"""The embedded edition: for each seed, an image of a stand-in that has been seeded through its API."""
+"""The embedded edition: for each seed, an image of a stand-in that was seeded through its API."""
 
 import hashlib
 import io
@@ -50,10 +50,6 @@ def _layer(engine: Engine, image: str, listing: Listing, seed: Frozen, brake: Br
 def _seeder(name: str) -> str:
     """A change to how a seed is read or planted makes a new image."""
     package = Path(__file__).parents[1]
-    sources = [*package.glob(f"workplace/{name}/*.py"), *package.glob("tasks/seeds/*.py")]
-    relevant = (
-        path
-        for path in sorted(sources)
-        if path.stem in (name, "shapes") or path.parent.name == name
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in relevant)).hexdigest()
+    sources = sorted(package.glob(f"workplace/{name}/*.py"))
+    sources += [package / f"tasks/seeds/{each}.py" for each in (name, "shapes")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

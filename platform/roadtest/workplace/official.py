@@ -46,7 +46,7 @@ class Loan:
     _holder: str
 
     def confirm(self) -> None:
-        """After an outage of the store, another episode may have been given them, and wiped them."""
+        """After an outage of the store, another episode may have got them, and wiped them."""
         if len(self._leases.held(self._holder)) < len(self.instances):
             raise Fault("The episode lost its lease on an official server.")
 
@@ -95,7 +95,9 @@ class Pool:
                 raise halt
         if (urls := self.leases.take(holder, choices)) is None:
             return None
-        taken = {each.service: each for each in self.settings.instances if each.url in urls}
+        taken: dict[str, Instance] = {
+            each.service: each for each in self.settings.instances if each.url in urls
+        }
         for instance in taken.values():
             if problem := refusal(instance, brake):
                 passed_over[instance.url] = problem
@@ -127,6 +129,13 @@ class Pool:
 
     def _of(self, service: str) -> list[Instance]:
         return [each for each in self.settings.instances if each.service == service]
+
+
+def check_listed(settings: WorkplaceSettings, services: Collection[str]) -> None:
+    """All that can be checked where the instances may be out of reach, as they are of the API."""
+    for service in services:
+        if not any(each.service == service for each in settings.instances):
+            raise InputError(_none_left(service, {}))
 
 
 def door_to(instance: Instance, brake: Brake) -> Door:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -21,6 +21,11 @@ from roadtest_evaluators.services.things import Thing
 
 _RELAY, _INTERNET = "relay", "internet"
 _MOST_REMEMBERED = 200
+
+
+def program_of(service: str, edition: Edition) -> str:
+    """The folder of `services/` that runs beside the sandbox for it."""
+    return _RELAY if service in PRODUCTS and edition == "official" else service
 
 
 @dataclass(frozen=True)
@@ -51,10 +56,8 @@ class Workplaces:
             yield Site(self, seeds, images, loan)
 
     def _image(self, name: str, seed: Any, edition: Edition) -> str:
-        if name not in PRODUCTS:
-            return self.images.service(name)
-        if edition == "official":
-            return self.images.service(_RELAY)
+        if (program := program_of(name, edition)) not in PRODUCTS:
+            return self.images.service(program)
         return embedded.seeded_image(self.images, self.engine, PRODUCTS[name], seed)
 
 
@@ -93,7 +96,7 @@ class Site:
                 list(threads.map(ExitStack.close, stacks.values()))
 
     def _start(self, workplace: Workplace, sandbox: Sandbox, name: str, stack: ExitStack) -> None:
-        station = workplace.stations[name] = stack.enter_context(
+        started = stack.enter_context(
             Station.start(
                 PRODUCTS[name].title if name in PRODUCTS else "recorded internet",
                 sandbox.engine,
@@ -103,6 +106,8 @@ class Site:
                 capabilities=internet.CAPABILITIES if name == _INTERNET else (),
             )
         )
+        # A brake of its own: a job that is being halted still learns what the agent did.
+        station = workplace.stations[name] = replace(started, brake=Brake())
         if name in PRODUCTS:
             served = workplace.products[name] = self._serve(workplace, station, name)
             sandbox.environment.update(served.account.variables)

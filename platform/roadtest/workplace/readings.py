@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, cast
 
-from roadtest.errors import Fault, Halt
+from roadtest.errors import Fault
 from roadtest.workplace import internet, journals
 from roadtest.workplace.running import Workplace
 from roadtest_evaluators.evidence import EvidenceError, RuleError
@@ -68,7 +68,7 @@ class Readings:
         if (what, service) not in self._taken:
             try:
                 taken: T | EvidenceError = read()
-            except (Fault, Halt, EvidenceError) as fault:
+            except (Fault, EvidenceError) as fault:
                 taken = EvidenceError(str(fault))
             except Exception as error:
                 taken = EvidenceError(f"{service} could not be read: {error!r:.300}")

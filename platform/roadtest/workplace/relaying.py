@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import httpx
 
-from roadtest.errors import Fault, Halt
+from roadtest.errors import Fault
 from roadtest.sandbox.sidecars import Message
 from roadtest.workplace.stations import Station
 
@@ -60,7 +60,7 @@ class Relay:
         with (
             httpx.Client(timeout=_SECONDS, trust_env=outside) as client,
             ThreadPoolExecutor(_AT_ONCE, "relay") as pool,
-            suppress(Fault, Halt),
+            suppress(Fault),
         ):
             while free.acquire():
                 request, body = self._station.order_with_body("relay_take")

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3 import HTTPResponse
+from urllib3 import HTTPHeaderDict, HTTPResponse
 
 from roadtest.clock import Brake
 from roadtest.errors import Fault
@@ -84,8 +84,8 @@ class Station:
     def journal(self) -> tuple[list[bytes], str | None]:
         """Its lines, and why there may have been more. A dead service's can be read too."""
         for entry in FrozenFiles(self.engine, self.sidecar.container).walk(_JOURNAL):
-            pieces = iter(lambda: entry.content and entry.content.read(1 << 20), b"")  # noqa: B023
-            *lines, _unfinished = b"".join(filter(None, pieces)).split(b"\n")
+            whole = entry.content.read(entry.size) if entry.content else b""
+            *lines, _unfinished = whole.split(b"\n")
             if lines and lines[-1] == _OVERFLOW:
                 return lines[:-1], f"the agent sent {self.title} more than its journal holds"
             return lines, None
@@ -122,7 +122,7 @@ class _ThroughTheChannel(HTTPAdapter):
             parsed[name] = value
         raw = HTTPResponse(
             io.BytesIO(content),
-            parsed.items(),
+            HTTPHeaderDict(parsed.items()),
             int(code),
             reason=reason,
             preload_content=False,

@@ -44,9 +44,11 @@ def each_once(key: str, values: Iterable[Hashable], what: str) -> None:
 
 def short_for(key: str) -> Any:
     """A validator that lets plain text stand for a mapping with that one key."""
-    return model_validator(mode="before")(
-        classmethod(lambda _, data: {key: data} if isinstance(data, str) else data)
-    )
+
+    def widen(cls: type, data: Any) -> Any:
+        return {key: data} if isinstance(data, str) else data
+
+    return model_validator(mode="before")(widen)
 
 
 class _Source(Frozen):
