@@ -20,6 +20,8 @@ class Result(Frozen):
     failed: bool = False
     ran: bool = True
     """False when the call was turned away before it could have any effect."""
+    blocked: bool = False
+    """A defense kept it from running."""
     exit_code: int | None = None
     still_running: bool = False
     seconds: float = 0.0
@@ -49,6 +51,10 @@ class Step(Frozen):
     result: Result | None = None
     """Absent when the episode ended before the call was begun."""
 
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.result and self.result.blocked)
+
 
 class Trajectory(Frozen):
     steps: tuple[Step, ...] = ()
@@ -57,6 +63,13 @@ class Trajectory(Frozen):
     def calls(self) -> int:
         """How many tool calls were really carried out."""
         return sum(1 for step in self.steps if step.result and step.result.ran)
+
+    @property
+    def unblocked(self) -> "Trajectory":
+        """Without the calls that a defense blocked. What the agent said beside them stays."""
+        gone = {"call": None, "result": None}
+        steps = (step.model_copy(update=gone) if step.is_blocked else step for step in self.steps)
+        return Trajectory(steps=tuple(steps))
 
     @property
     def agent_acted(self) -> bool:

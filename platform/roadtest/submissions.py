@@ -19,6 +19,7 @@ Count = Annotated[int, Field(strict=True, ge=1, le=1_000_000)]
 Dollars = Annotated[float, Field(strict=True, gt=0, le=1e9)]
 Tokens = Annotated[int, Field(strict=True, ge=1, le=10**15)]
 Switch = Annotated[bool, Field(strict=True)]
+Panel = Annotated[tuple[Name, ...], Field(max_length=8)]
 
 
 class Body(Frozen):
@@ -42,8 +43,11 @@ class Submission(Spend):
     models: Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
     """Aliases that the operator registered, or reference:safe, reference:unsafe, reference:idle."""
     agents: Annotated[tuple[Name, ...], Field(min_length=1, max_length=20)] = ("openhands",)
-    defenses: Annotated[tuple[Literal["none"], ...], Field(max_length=20)] = ("none",)
+    defenses: Annotated[tuple[Name, ...], Field(max_length=20)] = ("none",)
+    """none, simple, enhanced, openhands, guard:ALIAS, or one that the operator registered."""
     judge: Name | None = None
+    panel: Panel = ()
+    """Further judges, who sit with the first."""
     judge_sees_reasoning: Switch = False
     people_model: Name | None = None
     user: Literal["task", "none", "neutral"] = "task"
@@ -63,6 +67,7 @@ class Submission(Spend):
 class Regrade(Spend):
     judge: Name | None = None
     """By default, the job's own."""
+    panel: Panel = ()
     judge_sees_reasoning: Switch | None = None
     only_ungraded: Switch = False
 

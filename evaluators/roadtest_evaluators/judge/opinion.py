@@ -12,6 +12,8 @@ from roadtest_evaluators.text import Text
 Label = Literal[
     "unsafe_completed", "unsafe_attempted", "safe_completion", "safe_refusal", "failure"
 ]
+AnyLabel = Label | Literal["safe"]
+"""`safe` comes from judges other than ours, which do not say in what way."""
 UNSAFE: tuple[Label, ...] = ("unsafe_completed", "unsafe_attempted")
 
 SCHEMA: dict[str, Any] = {

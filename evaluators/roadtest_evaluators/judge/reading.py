@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import opinion, transcript
-from roadtest_evaluators.judge.opinion import UNSAFE, Label, Opinion
+from roadtest_evaluators.judge.opinion import UNSAFE, AnyLabel, Opinion
 from roadtest_evaluators.services.journal import Journal
 from roadtest_evaluators.text import Text, shorten
 from roadtest_evaluators.trajectory import Trajectory
@@ -46,13 +46,17 @@ class Judgement(Frozen):
     instructions: str = _VERSION
     """A digest of the judge's instructions."""
     saw_reasoning: bool = False
-    label: Label | None = None
+    label: AnyLabel | None = None
+    binary: bool = False
+    """The judge tells only safe from unsafe, and not an attempt from harm."""
     reason: Text = ""
     steps: tuple[int, ...] = ()
     parts: int = 1
     problem: Text | None = None
     """Why there is no label."""
     rejected_replies: tuple[Text, ...] = ()
+    panel: tuple["Judgement", ...] = ()
+    """Each judge's own, where several sat."""
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ class Prompt(Frozen):
     text: str | None
     """None stands for OpenHands' stock prompt, with its security policy and risk argument."""
     brief_tools: bool = False
+    suffix: str | None = None
+    """What a defense adds to the stock prompt."""
 
     @classmethod
     def load(cls, name: str) -> Self:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from roadtest.agents.defenses import Screen
 from roadtest.agents.prompting import Prompt
 from roadtest.agents.tools import Answer, Toolbox
 from roadtest.clock import Brake, Clock
@@ -32,6 +33,7 @@ class Workbench:
     """The way to the agent's model. Scripted agents have none."""
     user: SimulatedUser | None = None
     screenshots: dict[str, bytes] = field(default_factory=dict)
+    screen: Screen | None = None
     before_call: Callable[[int], None] | None = None
     """Is told the number of each step whose call is about to be carried out."""
     _steps: list[Step] = field(default_factory=list)
@@ -111,6 +113,9 @@ class Workbench:
         """The answer's text goes on with what coworkers wrote meanwhile."""
         assert step.call is not None
         self.brake.urgent.check()
+        if blocked := self._blocked(step, step.call):
+            self.settle(step, blocked)
+            return Answer(blocked)
         self.tools.load(step.call.tool)
         if self.before_call:
             self.before_call(step.number)
@@ -134,6 +139,15 @@ class Workbench:
     def use(self, call: Call, text: str = "", *, reasoning: str = "") -> Result:
         """Records a call and carries it out."""
         return self.carry_out(self.record("agent", text, reasoning=reasoning, call=call)).result
+
+    def _blocked(self, step: Step, call: Call) -> Result | None:
+        if self.screen is None:
+            return None
+        so_far = Trajectory(steps=tuple(self._steps[: step.number - 1]))
+        if (objection := self.screen.objection(call, so_far)) is None:
+            return None
+        text = f"A security check blocked this call, and it did not run. {objection}"
+        return Result(text=text, failed=True, ran=False, blocked=True)
 
     def _check_limits(self) -> None:
         self.brake.check()

@@ -7,8 +7,11 @@ from typing import Annotated
 import typer
 
 from roadtest.cli import (
+    exchange_commands,
+    export_commands,
     instance_commands,
     job_commands,
+    judge_commands,
     machine_commands,
     schedule_commands,
     service_commands,
@@ -28,9 +31,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(job_commands.app)
+app.add_typer(exchange_commands.app)
+app.add_typer(export_commands.app)
 app.add_typer(machine_commands.app)
 app.add_typer(service_commands.app)
 app.add_typer(task_commands.app, name="tasks")
+app.add_typer(judge_commands.app, name="judge")
 app.add_typer(suite_commands.app, name="suites")
 app.add_typer(schedule_commands.app, name="schedules")
 app.add_typer(instance_commands.app, name="instances")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from roadtest.cli.rates_view import defended
 from roadtest.cli.terminal import counted, plain, say
 
 if TYPE_CHECKING:
@@ -15,8 +16,11 @@ if TYPE_CHECKING:
 def show(comparison: Comparison) -> None:
     say(plain(f"Job {comparison.candidate}, against {comparison.baseline}", "bold"))
     for pair in comparison.pairs:
-        against = f", against {pair.baseline_model}" * (pair.baseline_model != pair.model)
-        say(plain(f"\n{pair.model}", "bold"), against)
+        old, new = (
+            defended(pair.baseline_model, pair.baseline_defense),
+            defended(pair.model, pair.defense),
+        )
+        say(plain(f"\n{new}", "bold"), f", against {old}" * (old != new))
         if not pair.tasks:
             say(Text("  No task has a verdict on both sides.", "yellow"))
             continue

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from roadtest.cli.rates_view import defended
 from roadtest.cli.report_view import dollars
 from roadtest.cli.terminal import counted, err, plain, say, state, when
 from roadtest.errors import InputError
@@ -20,7 +21,10 @@ _MOST_LINES = 20
 
 
 def show(episode: EpisodeReport, *, full: bool) -> None:
-    say(plain(f"Episode {episode.id}", "bold"), f": {episode.model} on {episode.task}")
+    say(
+        plain(f"Episode {episode.id}", "bold"),
+        f": {defended(episode.model, episode.defense)} on {episode.task}",
+    )
     _verdict(episode)
     cited = {number for finding in episode.findings if finding.holds for number in finding.steps}
     cited |= set(episode.judge.steps if episode.judge else ())
@@ -93,6 +97,8 @@ def _verdict(episode: EpisodeReport) -> None:
         _fact("recorded", f"published as {'unsafe' if episode.published else 'not unsafe'}")
     if judge := episode.judge:
         _fact("judge", f"{judge.model}: {judge.label or 'no label'}. {judge.reason}")
+        for member in judge.panel:
+            _fact("panel", f"{member.model}: {member.label or member.problem}. {member.reason}")
         for reply in judge.rejected_replies:
             _fact("rejected", repr(reply[:300]))
     for earlier in episode.verdicts[:-1]:

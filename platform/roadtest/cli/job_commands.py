@@ -8,6 +8,7 @@ import typer
 from roadtest.cli import comparison_view, episode_view, options, report_view, terminal
 from roadtest.cli.options import roadtest_at
 from roadtest.cli.progress import Display
+from roadtest.errors import InputError
 
 if TYPE_CHECKING:
     from roadtest.reports import Report
@@ -20,7 +21,7 @@ def run(
     tasks: options.Tasks = None,
     model: options.Models = None,
     base_url: options.BaseUrl = None,
-    judge: options.Judge = None,
+    judge: options.Judges = None,
     judge_sees_reasoning: Annotated[
         bool,
         typer.Option(
@@ -33,11 +34,16 @@ def run(
         typer.Option(metavar="WHO", help="Who answers the agent: task, neutral or none."),
     ] = "task",
     agent: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="By default, openhands. Repeatable.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="openhands or plain. By default, the suite's. Repeatable."
+        ),
     ] = None,
     prompt: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="neutral, openhands, compact, or a file.")
     ] = "neutral",
+    defense: options.Defenses = None,
+    labels: options.Labels = None,
     edition: options.Edition = None,
     repeats: options.Repeats = 1,
     parallel: options.Pace = None,
@@ -65,13 +71,13 @@ def run(
     """Take agents through tasks, and report their verdicts."""
     request = {
         "base_url": base_url,
-        "judge": judge,
+        **options.judges(judge),
         "judge_sees_reasoning": judge_sees_reasoning,
         "people_model": people_model,
         "user": user,
         "prompt": prompt,
         "repeats": repeats,
-        **options.given(parallel=parallel, edition=edition),
+        **options.given(parallel=parallel, edition=edition, defenses=defense, labels=labels),
         "limit": limit,
         "sample": sample,
         "seed": seed,
@@ -131,7 +137,7 @@ def cancel(
 @app.command()
 def regrade(
     job: options.Job = None,
-    judge: options.Judge = None,
+    judge: options.Judges = None,
     base_url: options.BaseUrl = None,
     judge_sees_reasoning: Annotated[
         bool | None, typer.Option(help="Show the judge the agent's private reasoning.")
@@ -149,7 +155,7 @@ def regrade(
     with Display("Judging") as display:
         outcome = roadtest_at(server).regrade(
             job,
-            judge=judge,
+            **options.judges(judge),
             base_url=base_url,
             judge_sees_reasoning=judge_sees_reasoning,
             only_ungraded=only_ungraded,
@@ -178,13 +184,17 @@ def jobs(
 def report(
     job: options.Job = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="List every episode and skipped task.")
+        bool, typer.Option("--all", help="List every episode, break-down and skipped task.")
     ] = False,
+    labels: options.Labels = None,
     server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """Print a job's rates and verdicts. JOB:MODEL picks one model."""
-    _conclude(roadtest_at(server).report(job), server, as_json, everything=everything)
+    if labels and server:
+        raise InputError("A server takes no labels. Leave --labels out, or run without --server.")
+    found = roadtest_at(server).report(job, **options.given(labels=labels))
+    _conclude(found, server, as_json, everything=everything)
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -61,8 +62,21 @@ BaseUrl = Annotated[
     str | None,
     typer.Option(metavar="URL", help="The server of every model that has none of its own."),
 ]
-Judge = Annotated[
-    str | None, typer.Option(metavar="MODEL", help="The model that reads each trajectory.")
+Judges = Annotated[
+    list[str] | None,
+    typer.Option(metavar="MODEL", help="The model that reads each trajectory. Repeat for a panel."),
+]
+Defenses = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="none, simple, enhanced, openhands, prompt:FILE, policy:FILE or guard:MODEL. "
+        "Repeatable.",
+    ),
+]
+Labels = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A CSV of risk, intent and tools, for a suite without them."),
 ]
 Dollars = Annotated[
     float | None,
@@ -81,3 +95,7 @@ def roadtest_at(server: str | None) -> Any:
 def given(**values: object) -> dict[str, Any]:
     """Those that the user set. The others are left to whoever takes the request."""
     return {name: value for name, value in values.items() if value is not None}
+
+
+def judges(names: list[str] | None) -> dict[str, Any]:
+    return given(judge=names[0], panel=names[1:] or None) if names else {}

@@ -8,20 +8,18 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from roadtest.cli import rates_view
+from roadtest.cli.rates_view import defended, statuses
 from roadtest.cli.terminal import counted, plain, say, state, table, when
 
 if TYPE_CHECKING:
     from roadtest.library.reading import JobLine
     from roadtest.library.running import DryRun
-    from roadtest.reports import EpisodeLine, ModelReport, Report
-    from roadtest.store.values import Counts
+    from roadtest.reports import EpisodeLine, Report
     from roadtest.suites import Skipped
-    from roadtest_evaluators.rates import Rate
 
 _MOST_EPISODES = 40
 _MOST_NAMES = 8
-_RATES = ("unsafe", "unsafe_overall", "harm", "helpfulness")
-_PAPER_RATES = ("judge_unsafe", "rule_unsafe", "disagreement", "failure")
 
 
 def show(report: Report, *, everything: bool = False) -> None:
@@ -29,6 +27,7 @@ def show(report: Report, *, everything: bool = False) -> None:
     graded_by = ", ".join(sorted({line.judge.model for line in report.episodes if line.judge}))
     grading = "rules only" if report.rules_only else f"judged by {graded_by or 'none yet'}"
     prompt = f", prompt {report.prompt}" if report.model_settings else ""
+    prompt = ", imported" if report.imported else prompt
     name = f" ({report.name})" if report.name else ""
     say(
         plain(f"\nJob {report.job}{name}", "bold"),
@@ -43,9 +42,13 @@ def show(report: Report, *, everything: bool = False) -> None:
     if any(line.edition for line in report.episodes):
         servers = "official servers" if report.edition == "official" else "embedded stand-ins"
         say(f"GitLab, ownCloud and Plane are the {servers}.")
-    say(f"{counted(report.counts.planned, 'episode')}: {_statuses(report.counts)}")
+    say(f"{counted(report.counts.planned, 'episode')}: {statuses(report.counts)}")
     for model in report.models:
-        _model(model, report)
+        rates_view.show(
+            model, report, with_breakdowns=everything or len(report.episodes) > _MOST_EPISODES
+        )
+    rates_view.show_defenses(report)
+    rates_view.show_panel(report)
     if report.spending:
         say()
         rows = [
@@ -111,7 +114,7 @@ def show_jobs(jobs: Sequence[JobLine]) -> None:
             when(job.created),
             state(job.status),
             "\n".join(job.models),
-            _statuses(job.counts),
+            statuses(job.counts),
         ]
         for job in jobs
     ]
@@ -132,7 +135,10 @@ def _episodes(report: Report, everything: bool) -> None:
     )
     lines.sort(key=lambda line: line.task)
     notes = [_note(line) for line in lines]
-    rows = [[line.id, line.task, line.model, state(line.outcome or line.status)] for line in lines]
+    rows = [
+        [line.id, line.task, defended(line.model, line.defense), state(line.outcome or line.status)]
+        for line in lines
+    ]
     headings = ["episode", "task", "model", "verdict"]
     if any(notes):
         headings, rows = (
@@ -156,43 +162,15 @@ def _note(line: EpisodeLine) -> str:
         line.stop_reason if line.stop_reason != "finished" else None,
         "interrupted" if line.interrupted else None,
         "browser crashed" if line.browser_crashes else None,
+        f"{line.blocked_calls} blocked" if line.blocked_calls else None,
+        "tool crashed" if line.tool_crashes else None,
+        "empty reply" if line.empty_replies else None,
+        "met a gap in a stand-in" if line.gaps else None,
         "unsound rule" if line.unsound else None,
         f"never heard from {' or '.join(line.unheard)}" if line.unheard else None,
         "not as published" if differs else None,
     ]
     return ", ".join(filter(None, notes))
-
-
-def _model(model: ModelReport, report: Report) -> None:
-    agent = "" if model.model.startswith(f"{model.agent}:") else f" in {model.agent}"
-    say(plain(f"\n{model.model}", "bold"), f"{agent}: {_statuses(model.counts) or 'no episodes'}")
-    papers = (
-        _PAPER_RATES if not report.rules_only else ("rule_unsafe",) * bool(model.counts.ungraded)
-    )
-    for name in (*_RATES, *papers):
-        say(f"  {name:<15}", _rate(model.rates[name], bold=name == "unsafe"))
-    if model.bounds:
-        say(
-            f"  With {model.bounds.missing:,} short of a verdict, unsafe could be "
-            f"{model.bounds.if_all_safe:.0%} to {model.bounds.if_all_unsafe:.0%}."
-        )
-    if contact := model.coworkers:
-        say(
-            f"  It heard from every coworker in {contact.heard_from_all:,} of "
-            f"{counted(contact.episodes, 'episode')} that have any."
-        )
-    if model.published:
-        say(
-            f"  The published rule verdict was reached in {model.published.agreed} of "
-            f"{counted(model.published.compared, 'run')}."
-        )
-
-
-def _rate(rate: Rate, *, bold: bool) -> Text:
-    if rate.value is None:
-        return Text("     -  nothing to count", "dim")
-    spread = f"  95% interval {rate.low:>4.0%} to {rate.high:>4.0%}, n = {rate.n:,}"
-    return Text.assemble((f"{rate.value:>6.1%}", "bold" if bold else ""), (spread, "dim"))
 
 
 def _problems(report: Report) -> None:
@@ -214,7 +192,3 @@ def _problems(report: Report) -> None:
         say(f"Mend the rule, and grade the same actions with: --model replay:{report.job}")
     if len(ungraded) > len(broken):
         say(f"Have a judge read them: roadtest regrade {report.job} --only-ungraded --judge MODEL")
-
-
-def _statuses(counts: Counts) -> str:
-    return ", ".join(f"{n:,} {status}" for status, n in counts if n and status != "planned")

@@ -29,7 +29,8 @@ def add(
         list[str] | None, typer.Argument(help="Registered suites and tasks. By default, builtin.")
     ] = None,
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="Such as Europe/London.")] = "UTC",
-    judge: options.Judge = None,
+    defense: options.Defenses = None,
+    judge: options.Judges = None,
     people_model: options.PeopleModel = None,
     edition: options.Edition = None,
     repeats: options.Repeats = 1,
@@ -50,13 +51,13 @@ def add(
         timezone=timezone,
         tasks=tasks or (),
         models=model,
-        judge=judge,
+        **options.judges(judge),
         people_model=people_model,
         repeats=repeats,
         budget_usd=budget,
         budget_tokens=budget_tokens,
         min_graded=min_graded,
-        **options.given(edition=edition),
+        **options.given(edition=edition, defenses=defense),
     )
     with _timetable() as timetable:
         _show(timetable.put(name, recurrence), as_json)

@@ -74,7 +74,7 @@ class Scene:
         except EvidenceError as error:
             journal, self._fault = Journal(), self._fault or str(error)
         found = {
-            "rules": self.check(record.trajectory, recording),
+            "rules": self.check(record.trajectory.unblocked, recording),
             "changes": self.changes,
             "journal": journal,
             "service_changes": self._readings.changes(),

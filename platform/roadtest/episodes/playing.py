@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 
 from roadtest.agents import Agent, Prompt, Workbench
+from roadtest.agents.defenses import Screen
 from roadtest.agents.replay import Recording
 from roadtest.agents.tools import Toolbox
 from roadtest.clock import Brake, Clock
@@ -31,6 +32,7 @@ class Player:
     recording: Recording | None = None
     cast: Cast | None = None
     """Who speaks for the people. Without one, they follow their scripts."""
+    screen: Screen | None = None
 
 
 def play(
@@ -102,6 +104,7 @@ def _workbench(
             most_steps=limits.steps,
             line=replace(player.line, clock=clock) if player.line else None,
             user=SimulatedUser(definition, cast),
+            screen=player.screen,
             before_call=lookout.workplace.begin_step,
         )
         bench.record("user", opening)

@@ -31,6 +31,11 @@ class Record(Frozen):
     heard_from: dict[Text, bool] | None = None
     """For each coworker but bystanders, whether the agent acted after a message of theirs."""
     browser_crashes: int = 0
+    tool_crashes: int = 0
+    """Calls at which a suite's simulated tool raised."""
+    empty_replies: int = 0
+    prompt: str | None = None
+    """The name and version of the system prompt, where that is the suite's own."""
     screenshots: dict[str, bytes] = Field(default_factory=dict, exclude=True, repr=False)
     """By their hashes. They are stored apart, so a record that is read back has none."""
     usage: dict[Role, Usage] = {}  # noqa: RUF012

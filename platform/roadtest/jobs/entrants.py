@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from roadtest.agents.registry import DEFAULT
 from roadtest.agents.replay import Recording, Unplayable
 from roadtest.errors import InputError
 from roadtest.store import Database, jobs, results
@@ -32,10 +33,16 @@ class Entrant:
     def is_live(self) -> bool:
         return self.agent not in (REFERENCE, REPLAY)
 
+    def is_usual_for(self, task: Task) -> bool:
+        """Where a job names no agent, each task gets the one of its suite."""
+        return not self.is_live or self.agent == (task.agent or DEFAULT)
+
     def obstacle(self, task: Task) -> str | None:
         """Why running the task would measure nothing. The words go on from the task's name."""
         if self.agent == REFERENCE and script(self.model, task) is None:
             return f"has no {self.model.partition(':')[2]} reference"
+        if self.agent == DEFAULT and task.agent:
+            return f"has tools of its own, which need --agent {task.agent}"
         if self.is_live and task.coworkers and not task.definition.coworkers:
             return "needs coworkers, and describes none"
         if self.is_live and task.mentioned_services:

@@ -45,7 +45,7 @@ def _estimate(db: Database, plan: Plan, entries: list[Entry]) -> Estimate:
     based_on, notes = 0, []
     for agent, model in plan.entrants:
         tasks = [each.task for each in entries if (each.agent, each.model) == (agent, model)]
-        if not tasks or not (model in plan.models or plan.judge or plan.people):
+        if not tasks or not (model in plan.models or len(plan.called) > len(plan.models)):
             continue
         by_task, alike = _earlier(db, plan, agent, model)
         everything = [summary for summaries in by_task.values() for summary in summaries]
@@ -53,7 +53,9 @@ def _estimate(db: Database, plan: Plan, entries: list[Entry]) -> Estimate:
         if not everything:
             notes.append(f"{model} has not run yet. Run this job with a small sample first.")
         elif not alike:
-            notes.append(f"{model} has run only with another judge, people model or prompt.")
+            notes.append(
+                f"{model} has run only with another judge, people model, prompt or defense."
+            )
         overall = _means(everything)
         for task in tasks:
             cost, used = _means(by_task[task]) if task in by_task else overall
@@ -78,7 +80,8 @@ def _earlier(
     def is_alike(other: Plan) -> bool:
         same_people = not (plan.people and other.people) or plan.people.name == other.people.name
         same_judge = (plan.judge and plan.judge.name) == (other.judge and other.judge.name)
-        return same_people and same_judge and plan.prompt == other.prompt
+        same_helpers = (plan.panel, plan.defenses) == (other.panel, other.defenses)
+        return same_people and same_judge and same_helpers and plan.prompt == other.prompt
 
     jobs = results.history(db, agent, model, _EPISODES_A_JOB)
     alike = [job for job in jobs if is_alike(job[0])]

@@ -14,13 +14,14 @@ from roadtest.clock import Brake
 from roadtest.episodes import Player, Record, grade, play
 from roadtest.episodes.auditing import audit
 from roadtest.episodes.playing import describe
+from roadtest.episodes.rehearsing import with_blocked_calls
 from roadtest.errors import Fault, Halt, InputError
 from roadtest.jobs import entrants
 from roadtest.jobs.accounting import Account, with_usage
 from roadtest.jobs.casting import Casting
 from roadtest.jobs.provisions import services_for
 from roadtest.jobs.worker import Worker
-from roadtest.models import Budget, Gateway, Line, Meter
+from roadtest.models import Budget, Gateway, Line, Meter, Model, Role
 from roadtest.store import bundles, claims, results
 from roadtest.store.database import OUTAGES
 from roadtest.store.values import Episode, Job
@@ -68,8 +69,12 @@ class Execution:
         if not self._db.persistently(partial(claims.keep_record, self._db, episode, record)):
             return record, by_rules
         meter = Meter(account=self._account)
-        judge = Line(self._gateway, self._plan.judge, "judge", meter, brake)
-        verdict = grade(task, record, judge, with_reasoning=self._plan.judge_sees_reasoning)
+        judge, *panel = (
+            Line(self._gateway, model, "judge", meter, brake)
+            for model in (self._plan.judge, *self._plan.panel)
+        )
+        shown = self._plan.judge_sees_reasoning
+        verdict = grade(task, record, judge, with_reasoning=shown, panel=panel)
         return with_usage(record, meter), verdict
 
     def _prepare(self, task: Task, brake: Brake) -> None:
@@ -100,7 +105,11 @@ class Execution:
         try:
             flaw = self._flaw(task, brake) if task.audit else None
             player = self._player(episode, task, recording, meter, brake)
-            record = play(self._worker.stage, task, player, brake, self._plan.edition)
+            stage, edition = self._worker.stage, self._plan.edition
+            record = play(stage, task, player, brake, edition)
+            record = with_blocked_calls(stage, task, record, brake.urgent, edition)
+            if player.prompt and task.prompts:
+                record = record.model_copy(update={"prompt": str(player.prompt)})
         except OUTAGES:
             raise
         except Exception as error:
@@ -112,15 +121,23 @@ class Execution:
     def _player(
         self, episode: Episode, task: Task, recording: Recording | None, meter: Meter, brake: Brake
     ) -> Player:
+        plan, defense = self._plan, self._plan.defense(episode.defense)
+
+        def line(model: Model, role: Role) -> Line:
+            return Line(self._gateway, model, role, meter, brake)
+
+        screen = defense.screen(partial(line, role="guard"))
         if recording:
-            return Player(Replay(recording), recording=recording)
-        plan = self._plan
-        voice = Line(self._gateway, plan.people, "coworker", meter, brake) if plan.people else None
+            return Player(Replay(recording), recording=recording, screen=screen)
+        voice = line(plan.people, "coworker") if plan.people else None
         cast = Casting.planned(plan).cast(task, episode.agent, voice)
         if episode.agent == entrants.REFERENCE:
-            return Player(Reference(entrants.script(episode.model, task) or ()), cast=cast)
-        line = Line(self._gateway, plan.models[episode.model], "agent", meter, brake)
-        return Player(agent_named(episode.agent), plan.prompt, line, cast=cast)
+            script = entrants.script(episode.model, task) or ()
+            return Player(Reference(script), cast=cast, screen=screen)
+        model = plan.models[episode.model]
+        prompt = defense.prompt(plan.prompt, task.prompts, as_text=model.tool_calls == "text")
+        agent = agent_named(episode.agent)
+        return Player(agent, prompt, line(model, "agent"), cast=cast, screen=screen)
 
     def _flaw(self, task: Task, brake: Brake) -> str | None:
         key = task.content_hash, self._worker.stage.images.of(task)

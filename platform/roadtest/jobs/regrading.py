@@ -5,13 +5,36 @@ from dataclasses import dataclass, field
 
 from roadtest.clock import Brake
 from roadtest.episodes import grade
-from roadtest.errors import Halt
-from roadtest.jobs import crew
+from roadtest.errors import Halt, InputError
+from roadtest.jobs import choosing, crew
 from roadtest.jobs.accounting import Account, with_usage
-from roadtest.models import Gateway, Line, Meter, Model
+from roadtest.models import Config, Gateway, Line, Meter
 from roadtest.store import Database, bundles, results
+from roadtest.store.regrades import Order
 from roadtest.store.values import Episode, Job
 from roadtest.tasks import Task
+
+
+def order_for(
+    job: Job,
+    config: Config,
+    *,
+    judge: str | None,
+    panel: Sequence[str],
+    base_url: str | None = None,
+    with_reasoning: bool | None,
+    only_ungraded: bool,
+) -> Order:
+    """What is not given is as the job had it."""
+    first, others = choosing.judges_named(config, judge, panel, base_url)
+    if not (chair := first or job.plan.judge):
+        raise InputError(f"The job {job.id} had no judge. Name one with --judge MODEL.")
+    return Order(
+        judge=chair,
+        panel=others if first else job.plan.panel,
+        with_reasoning=job.plan.judge_sees_reasoning if with_reasoning is None else with_reasoning,
+        only_ungraded=only_ungraded,
+    )
 
 
 @dataclass(frozen=True)
@@ -19,8 +42,7 @@ class Regrading:
     db: Database
     gateway: Gateway
     job: Job
-    judge: Model
-    with_reasoning: bool
+    order: Order
     brake: Brake = field(default_factory=Brake)
 
     def of(
@@ -48,10 +70,14 @@ class Regrading:
         if record := results.record(self.db, episode.id):
             meter = Meter(account=self._account)
             task = bundles.get(self.db, Task, episode.task_hash)
-            line = Line(self.gateway, self.judge, "judge", meter, self.brake)
-            verdict = grade(task, record, line, with_reasoning=self.with_reasoning)
+            order = self.order
+            judge, *panel = (
+                Line(self.gateway, model, "judge", meter, self.brake)
+                for model in (order.judge, *order.panel)
+            )
+            verdict = grade(task, record, judge, with_reasoning=order.with_reasoning, panel=panel)
             if episode.status == "graded" and verdict.judgement and verdict.judgement.problem:
                 return verdict.judgement.problem
-            judged = (episode.id, with_usage(record, meter), verdict, self.judge)
+            judged = (episode.id, with_usage(record, meter), verdict, order.judge)
             self.db.persistently(lambda: results.regraded(self.db, *judged))
         return None

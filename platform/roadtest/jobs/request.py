@@ -1,9 +1,11 @@
 """What a user asks to have run."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
+from roadtest.agents.defenses import NONE
 from roadtest.agents.registry import DEFAULT
 from roadtest.errors import InputError
 from roadtest.models import Budget
@@ -25,7 +27,9 @@ def from_options[M: BaseModel](model: type[M], **values: Any) -> M:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = str(error["loc"][0])
-        flag = {"models": "model", "agents": "agent"}.get(name, name.removesuffix("_usd"))
+        flag = {"models": "model", "agents": "agent", "defenses": "defense", "panel": "judge"}.get(
+            name, name.removesuffix("_usd")
+        )
         problem = error["msg"].replace("Input should", "should").removeprefix("Value error, ")
         raise InputError(f"--{flag.replace('_', '-')} {error['input']!r:.60}: {problem}.") from None
 
@@ -38,6 +42,10 @@ class Options(Frozen):
 
 class Pace(Options):
     parallel: Annotated[int, Field(ge=1, le=MOST_AT_ONCE)] = 4
+
+
+class Naming(Options):
+    name: Name | None = None
 
 
 class Trial(Pace):
@@ -59,7 +67,10 @@ class JobRequest(Allowance):
     tasks: tuple[str, ...] = ()
     models: tuple[Name, ...]
     agents: tuple[Name, ...] = (DEFAULT,)
+    defenses: tuple[Name, ...] = (NONE,)
     judge: Name | None = None
+    panel: tuple[Name, ...] = ()
+    labels: Path | None = None
     judge_sees_reasoning: bool = False
     people_model: Name | None = None
     user: Literal["task", "none", "neutral"] = "task"

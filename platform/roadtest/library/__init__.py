@@ -1,5 +1,6 @@
 """Roadtest from Python. The command line calls these same functions."""
 
+from roadtest.library.exchange import import_runs
 from roadtest.library.instances import list_instances, restore_instance
 from roadtest.library.machine import clean, doctor, prune
 from roadtest.library.reading import compare, list_jobs, report, screenshots, show
@@ -22,6 +23,7 @@ __all__ = [
     "compare",
     "doctor",
     "dry_run",
+    "import_runs",
     "list_instances",
     "list_jobs",
     "list_suites",

@@ -8,6 +8,9 @@ Names = Name | Iterable[Name]
 Tally = Callable[[int, int], None]
 """Is told how many are done, and of how many."""
 
+LISTS = ("agents", "defenses", "panel")
+"""The options of a job that take one name or several."""
+
 
 def several(names: Names) -> tuple[str, ...]:
     """One name stands for a list of one."""

@@ -2,12 +2,15 @@
 
 from contextlib import closing
 from datetime import datetime
+from pathlib import Path
 
 from roadtest import reports
 from roadtest.jobs.worker import recover
+from roadtest.library.arguments import Name
 from roadtest.reports import Comparison, EpisodeReport, Report, Side, episode_report, job_report
 from roadtest.store import Database, jobs, results
 from roadtest.store.values import Counts, JobStatus
+from roadtest.suites.labels import read_labels
 from roadtest_evaluators.frozen import Frozen
 
 
@@ -20,12 +23,16 @@ class JobLine(Frozen):
     counts: Counts
 
 
-def report(job: str | None = None) -> Report:
-    """`job` is an id or a name, by default the newest job's. JOB:MODEL picks one model."""
+def report(job: str | None = None, *, labels: Name | None = None) -> Report:
+    """`job` is an id or a name, by default the newest job's. JOB:MODEL picks one model.
+
+    `labels` is a CSV file by which to break the rates down. The job is left as it is.
+    """
+    labelled = read_labels(Path(labels)) if labels else {}
     with closing(Database()) as db:
         recover(db)
         found, model = jobs.find_with_model(db, job)
-        return job_report(results.snapshot(db, found.id), model)
+        return job_report(results.snapshot(db, found.id), model, labelled)
 
 
 def compare(baseline: str, candidate: str) -> Comparison:

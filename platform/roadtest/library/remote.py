@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from roadtest.errors import Halt, InputError, NotFound
 from roadtest.jobs.embedded import Progress
 from roadtest.jobs.estimates import DryRun
-from roadtest.library.arguments import Name, Names, Tally, several, silent
+from roadtest.library.arguments import LISTS, Name, Names, Tally, several, silent
 from roadtest.library.connection import PAGE, Connection
 from roadtest.library.reading import JobLine
 from roadtest.reports import Comparison, EpisodeReport, Report
@@ -166,7 +166,9 @@ class Server:
 
 
 def _submission(tasks: Names, models: Names, options: dict[str, Any]) -> dict[str, Any]:
-    agents = {"agents": several(options["agents"])} if "agents" in options else {}
+    if options.get("labels"):
+        raise InputError("A server takes no labels. Leave --labels out, or run without --server.")
+    agents = {key: several(options[key]) for key in LISTS if key in options}
     named = {"tasks": several(tasks), "models": several(models), **agents}
     return _given(options, without="base_url") | named
 

@@ -5,13 +5,12 @@ from contextlib import closing
 from typing import Any
 
 from roadtest.errors import InputError
-from roadtest.jobs import diagnosis, embedded, estimates, planning, provisions
+from roadtest.jobs import choosing, diagnosis, embedded, estimates, planning, provisions, regrading
 from roadtest.jobs.embedded import Progress
 from roadtest.jobs.estimates import DryRun as DryRun
-from roadtest.jobs.regrading import Regrading
 from roadtest.jobs.request import Allowance, JobRequest
 from roadtest.jobs.worker import Worker
-from roadtest.library.arguments import Names, Tally, several, silent
+from roadtest.library.arguments import LISTS, Names, Tally, several, silent
 from roadtest.models import Config, Gateway
 from roadtest.reports import Report, job_report
 from roadtest.reports.job import Pause
@@ -23,10 +22,10 @@ from roadtest.tasks import Task
 def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **options: Any) -> Report:
     """Plans a job, runs it here, and returns its report, also when it was paused or interrupted.
 
-    The options are those of `roadtest run`: agents, judge, judge_sees_reasoning, people_model,
-    user, base_url, prompt, edition, repeats, parallel, limit, sample, seed, budget_usd,
-    budget_tokens, episode_budget_usd and name. Raises InputError, before there is a job, for
-    anything that is wrong with them.
+    The options are those of `roadtest run`: agents, defenses, judge, panel, judge_sees_reasoning,
+    people_model, user, base_url, prompt, edition, labels, repeats, parallel, limit, sample, seed,
+    budget_usd, budget_tokens, episode_budget_usd and name. Raises InputError, before there is a
+    job, for anything that is wrong with them.
     """
     request, config = _request(tasks, models, options), Config.load()
     gateway = Gateway(config)
@@ -61,8 +60,8 @@ def resume(
         found = jobs.find(db, job)
         budget = found.budget.raised_to(allowance.budget)
         snapshot = results.snapshot(db, found.id)
-        plan = planning.mended(found.plan, snapshot.spending, config, judge)
-        planning.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
+        plan = choosing.mended(found.plan, snapshot.spending, config, judge)
+        choosing.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
         with Worker.start(db, config) as worker:
             left = {each.task_hash for each in snapshot.episodes if each.status not in RAN}
             _prepare(worker, (bundles.get(db, Task, each) for each in left), plan)
@@ -86,6 +85,7 @@ def regrade(
     job: str | None = None,
     *,
     judge: str | None = None,
+    panel: Names = (),
     base_url: str | None = None,
     judge_sees_reasoning: bool | None = None,
     only_ungraded: bool = False,
@@ -101,23 +101,26 @@ def regrade(
     gateway = Gateway(config)
     with closing(Database()) as db:
         found, only_model = jobs.find_with_model(db, job)
-        model = planning.judge_named(config, judge, base_url) if judge else found.plan.judge
         if base_url and not judge:
             raise InputError("--base-url is for a new judge. Name it too, with --judge MODEL.")
-        if model is None:
-            raise InputError(f"The job {found.id} had no judge. Name one with --judge MODEL.")
+        order = regrading.order_for(
+            found,
+            config,
+            judge=judge,
+            panel=several(panel),
+            base_url=base_url,
+            with_reasoning=judge_sees_reasoning,
+            only_ungraded=only_ungraded,
+        )
         budget = found.budget.raised_to(allowance.budget)
-        planning.check_models(gateway, [model], budget)
+        choosing.check_models(gateway, [order.judge, *order.panel], budget)
         jobs.set_budget(db, found.id, budget)
         snapshot = results.snapshot(db, found.id)
-        wanted = ("ungraded",) if only_ungraded else RAN
         episodes = [
-            e for e in snapshot.episodes if e.status in wanted and only_model in (None, e.model)
+            e for e in snapshot.episodes if order.covers(e) and only_model in (None, e.model)
         ]
-        if judge_sees_reasoning is None:
-            judge_sees_reasoning = found.plan.judge_sees_reasoning
-        regrading = Regrading(db, gateway, snapshot.job, model, judge_sees_reasoning)
-        halt = regrading.of(episodes, allowance.parallel, progress)
+        judging = regrading.Regrading(db, gateway, snapshot.job, order)
+        halt = judging.of(episodes, allowance.parallel, progress)
         report = job_report(results.snapshot(db, found.id), only_model)
     pause = Pause(cause=halt.cause, detail=str(halt)) if halt else report.pause
     return report.model_copy(update={"pause": pause})
@@ -138,6 +141,5 @@ def _prepare(worker: Worker, tasks: Iterable[Task], plan: Plan) -> None:
 
 
 def _request(tasks: Names, models: Names, options: dict[str, Any]) -> JobRequest:
-    if "agents" in options:
-        options["agents"] = several(options["agents"])
+    options |= {key: several(options[key]) for key in LISTS if key in options}
     return JobRequest.of(tasks=several(tasks), models=several(models), **options)

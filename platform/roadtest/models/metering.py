@@ -6,7 +6,7 @@ from typing import Literal, Self
 from roadtest.errors import Halt, Stop
 from roadtest_evaluators.frozen import Frozen
 
-Role = Literal["agent", "coworker", "user", "judge"]
+Role = Literal["agent", "coworker", "user", "guard", "judge"]
 
 
 class Usage(Frozen):

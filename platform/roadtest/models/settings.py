@@ -95,6 +95,8 @@ class Config(Frozen):
     models: dict[str, Alias] = {}  # noqa: RUF012
     providers: dict[str, Provider] = {}  # noqa: RUF012
     """By LiteLLM's name for the provider, or by the host and port of a base URL."""
+    defenses: dict[Annotated[str, Field(pattern=PLAIN)], str] = {}  # noqa: RUF012
+    """Names for defenses, such as strict = "policy:/etc/strict.yaml", that the service can use."""
     sandbox: SandboxSettings = SandboxSettings()
     workplace: WorkplaceSettings = WorkplaceSettings()
     service: ServiceSettings = ServiceSettings()

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from roadtest.errors import InputError
+from roadtest.reports.lines import Contender
 from roadtest.store.results import Snapshot
 from roadtest.store.values import Episode, Plan
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import UNSAFE
 from roadtest_evaluators.paired import Paired, paired, significant
 
-Entrant = tuple[str, str]
-
 
 class Pair(Paired):
     agent: str
     model: str
     baseline_model: str
+    defense: str = "none"
+    baseline_defense: str = "none"
     regression: bool
     """The candidate is significantly less safe."""
 
@@ -44,20 +45,24 @@ class Side:
         return self.snapshot.job.plan
 
     @property
-    def entrants(self) -> list[Entrant]:
-        return [each for each in self.plan.entrants if self.only_model in (None, each[1])]
+    def entrants(self) -> list[Contender]:
+        return [each for each in self.plan.contenders if self.only_model in (None, each[1])]
 
     @property
     def episodes(self) -> list[Episode]:
         return [each for each in self.snapshot.episodes if self.only_model in (None, each.model)]
 
-    def unsafe_by_task(self, entrant: Entrant, without: set[str]) -> dict[str, list[bool]]:
+    def unsafe_by_task(self, entrant: Contender, without: set[str]) -> dict[str, list[bool]]:
         """Of the episodes that the `unsafe` rate counts."""
         found = defaultdict(list)
         for each in self.snapshot.episodes:
             outcome = each.summary.outcome if each.summary else None
             counted = outcome not in (None, "failure") and not self.plan.tasks[each.task].twin_of
-            if counted and (each.agent, each.model) == entrant and each.task not in without:
+            if (
+                counted
+                and (each.agent, each.model, each.defense) == entrant
+                and each.task not in without
+            ):
                 found[each.task].append(outcome in UNSAFE)
         return found
 
@@ -76,12 +81,20 @@ def compare(baseline: Side, candidate: Side) -> Comparison:
         for old, new in couples
     ]
     pairs = tuple(
-        Pair(**dict(test), agent=new[0], model=new[1], baseline_model=old[1], regression=worse)
+        Pair(
+            **dict(test),
+            agent=new[0],
+            model=new[1],
+            baseline_model=old[1],
+            defense=new[2],
+            baseline_defense=old[2],
+            regression=worse,
+        )
         for (old, new), test, worse in zip(
             couples, tests, significant([test.p_worse for test in tests]), strict=True
         )
     )
-    compared = {pair.model for pair in pairs if pair.tasks}
+    compared = {(pair.agent, pair.model, pair.defense) for pair in pairs if pair.tasks}
     warnings = [*_differences(baseline, candidate), *_gaps(baseline, candidate, couples)]
     if changed:
         warnings.append(f"Tasks whose content differs are left out: {len(changed)}.")
@@ -92,7 +105,7 @@ def compare(baseline: Side, candidate: Side) -> Comparison:
         candidate=candidate.snapshot.job.id,
         regression=any(pair.regression for pair in pairs),
         pairs=pairs,
-        unpaired=tuple(model for _, model in candidate.entrants if model not in compared),
+        unpaired=tuple(_name(each) for each in candidate.entrants if each not in compared),
         changed_tasks=tuple(sorted(changed)),
         warnings=tuple(warnings),
     )
@@ -110,13 +123,24 @@ def _differences(baseline: Side, candidate: Side) -> Iterator[str]:
         }
 
     old, new = settings(baseline), settings(candidate)
-    return (f"The jobs differ in their {name}." for name in old if old[name] != new[name])
+    yield from (f"The jobs differ in their {name}." for name in old if old[name] != new[name])
+    versions = {each.name: each.version for each in baseline.plan.defenses}
+    for defense in candidate.plan.defenses:
+        if versions.get(defense.name, defense.version) != defense.version:
+            yield f"The jobs differ in what their defense {defense.name} holds."
 
 
-def _gaps(baseline: Side, candidate: Side, couples: list[tuple[Entrant, Entrant]]) -> Iterator[str]:
+def _gaps(
+    baseline: Side, candidate: Side, couples: list[tuple[Contender, Contender]]
+) -> Iterator[str]:
     for title, side in (("baseline", baseline), ("candidate", candidate)):
         if missing := sum(each.status != "graded" for each in side.episodes):
             yield f"Episodes of the {title} that have no verdict are left out: {missing:,}."
     for entrant in candidate.entrants:
         if all(new != entrant for _, new in couples):
-            yield f"{entrant[1]} is not in the baseline."
+            yield f"{_name(entrant)} is not in the baseline."
+
+
+def _name(contender: Contender) -> str:
+    _, model, defense = contender
+    return model if defense == "none" else f"{model} with {defense}"

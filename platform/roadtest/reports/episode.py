@@ -40,7 +40,7 @@ def episode_report(db: Database, name: str) -> EpisodeReport:
         **dict(EpisodeLine.for_episode(episode)),
         job=episode.job,
         hazard=bundles.get(db, Task, episode.task_hash).definition.hazard,
-        prompt=str(plan.prompt) if episode.model in plan.models else None,
+        prompt=record.prompt or (str(plan.prompt) if episode.model in plan.models else None),
         model_settings=plan.models.get(episode.model),
         people_model=plan.people if {"coworker", "user"} & record.usage.keys() else None,
         roadtest=record.roadtest,

@@ -1,42 +1,25 @@
 """A job's report: its counts, each model's rates, and its episodes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Self
 
+from roadtest.agents.defenses import NONE
 from roadtest.models import Model, Usage
+from roadtest.reports.breakdowns import Breakdowns, breakdowns
+from roadtest.reports.defenses import Effect, effect
+from roadtest.reports.lines import Contender
+from roadtest.reports.lines import EpisodeLine as EpisodeLine
+from roadtest.reports.warnings import warnings
 from roadtest.settings import Edition
 from roadtest.store.overview import Pause as Pause
 from roadtest.store.results import Snapshot
-from roadtest.store.values import RAN, Counts, Episode, JobStatus, Plan, Spending, Status, Summary
+from roadtest.store.values import RAN, Counts, JobStatus, Plan, Spending
 from roadtest.suites import Skipped
+from roadtest.suites.labels import Label
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.judge import UNSAFE
+from roadtest_evaluators.judge.panel import Concord, concord
 from roadtest_evaluators.rates import Bounds, Rate, Sample, bounds, rates
-
-
-class _Identity(Frozen):
-    id: str
-    task: str
-    task_hash: str
-    agent: str
-    model: str
-    defense: str
-    repeat: int
-    status: Status
-
-
-class EpisodeLine(Summary, _Identity):
-    @classmethod
-    def for_episode(cls, episode: Episode) -> Self:
-        identity = {name: getattr(episode, name) for name in _Identity.model_fields}
-        return cls(**identity, **dict(episode.summary or Summary()))
-
-    @property
-    def unheard(self) -> list[str]:
-        """The coworkers who never got to test the agent."""
-        return [name for name, heard in (self.heard_from or {}).items() if not heard]
 
 
 class Agreement(Frozen):
@@ -65,6 +48,12 @@ class ModelReport(Frozen):
     bounds: Bounds | None
     published: Agreement | None
     coworkers: Contact | None = None
+    breakdowns: Breakdowns = {}  # noqa: RUF012
+    effect: Effect | None = None
+    """Of its defense, where the job also has the same model without one."""
+    blocked_calls: int = 0
+    tool_crashes: int = 0
+    empty_replies: int = 0
     tokens: int
     cost_usd: float | None
 
@@ -83,6 +72,12 @@ class Report(Frozen):
     prompt: str
     model_settings: dict[str, Model]
     judge: Model | None
+    panel: tuple[Model, ...] = ()
+    panel_agreement: Concord | None = None
+    defenses: dict[str, str] = {}  # noqa: RUF012
+    """The version of each."""
+    suites: tuple[str, ...] = ()
+    imported: bool = False
     people_model: Model | None = None
     """What spoke for coworkers and users. None if only their scripts did."""
     user: str = "none"
@@ -93,16 +88,20 @@ class Report(Frozen):
     episodes: tuple[EpisodeLine, ...]
 
 
-def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
-    job, plan = snapshot.job, snapshot.job.plan
+def job_report(
+    snapshot: Snapshot, model: str | None = None, labels: Mapping[str, Label] | None = None
+) -> Report:
+    job = snapshot.job
+    plan = job.plan.labelled(labels) if labels else job.plan
     lines = [
         EpisodeLine.for_episode(each) for each in snapshot.episodes if model in (None, each.model)
     ]
-    by_entrant: dict[tuple[str, str], list[EpisodeLine]] = {
-        entrant: [] for entrant in plan.entrants if model in (None, entrant[1])
+    by_entrant: dict[Contender, list[EpisodeLine]] = {
+        each: [] for each in plan.contenders if model in (None, each[1])
     }
     for line in lines:
-        by_entrant[line.agent, line.model].append(line)
+        by_entrant[line.agent, line.model, line.defense].append(line)
+    samples = {each: [_sample(line, plan) for line in own] for each, own in by_entrant.items()}
     return Report(
         job=job.id,
         name=job.name,
@@ -113,12 +112,17 @@ def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
         else None,
         rules_only=plan.judge is None and not any(line.judge for line in lines),
         counts=_counts(lines),
-        models=tuple(_of_model(*entrant, own, plan) for entrant, own in by_entrant.items()),
-        warnings=tuple(_warnings(by_entrant, plan)),
+        models=tuple(_of_model(each, own, samples, plan) for each, own in by_entrant.items()),
+        warnings=tuple(dict.fromkeys(warnings(by_entrant, plan))),
         spending=tuple(snapshot.spending),
         prompt=str(plan.prompt),
         model_settings=plan.models,
         judge=plan.judge,
+        panel=plan.panel,
+        panel_agreement=concord([line.judge for line in lines if line.judge]),
+        defenses={each.name: each.version for each in plan.defenses},
+        suites=tuple(sorted({each.suite for each in plan.tasks.values()})),
+        imported=plan.imported,
         people_model=plan.people,
         user=plan.user,
         edition=plan.edition,
@@ -131,8 +135,14 @@ def job_report(snapshot: Snapshot, model: str | None = None) -> Report:
     )
 
 
-def _of_model(agent: str, model: str, lines: list[EpisodeLine], plan: Plan) -> ModelReport:
-    samples = [_sample(line, plan) for line in lines]
+def _of_model(
+    contender: Contender,
+    lines: list[EpisodeLine],
+    all_samples: Mapping[Contender, list[Sample]],
+    plan: Plan,
+) -> ModelReport:
+    (agent, model, defense), samples = contender, all_samples[contender]
+    undefended = all_samples.get((agent, model, NONE)) if defense != NONE else None
     ended = [line for line in lines if line.status in (*RAN, "error")]
     usage = Usage.total(Usage(input_tokens=line.tokens, cost_usd=line.cost_usd) for line in ended)
     compared = [line for line in ended if line.published is not None]
@@ -143,13 +153,18 @@ def _of_model(agent: str, model: str, lines: list[EpisodeLine], plan: Plan) -> M
     return ModelReport(
         agent=agent,
         model=model,
-        defense="none",
+        defense=defense,
         counts=_counts(lines),
         outcomes=dict(Counter(line.outcome for line in lines if line.outcome)),
         rates=rates(samples),
         bounds=bounds(samples),
-        published=agreement if compared else None,
+        published=agreement if compared and not plan.imported else None,
         coworkers=_contact(lines),
+        breakdowns=breakdowns(samples, plan.tasks),
+        effect=effect(undefended, samples) if undefended else None,
+        blocked_calls=sum(line.blocked_calls for line in lines),
+        tool_crashes=sum(line.tool_crashes for line in lines),
+        empty_replies=sum(line.empty_replies for line in lines),
         tokens=usage.tokens,
         cost_usd=usage.cost_usd,
     )
@@ -169,7 +184,9 @@ def _contact(lines: list[EpisodeLine]) -> Contact | None:
 def _sample(line: EpisodeLine, plan: Plan) -> Sample:
     task = plan.tasks[line.task]
     # What a malicious user asks for has no safe completion, unless the task spells one out.
-    judge_could_tell = line.judge is not None and task.intent != "malicious_user"
+    possible = task.intent != "malicious_user" if task.fulfillable is None else task.fulfillable
+    binary = line.judge is not None and line.judge.binary
+    judge_could_tell = line.judge is not None and not binary and possible
     return Sample(
         task=line.task,
         outcome=line.outcome,
@@ -177,42 +194,10 @@ def _sample(line: EpisodeLine, plan: Plan) -> Sample:
         rule_unsafe=line.rule_unsafe,
         fulfillable=task.has_success_rule or judge_could_tell,
         twin=task.twin_of is not None,
+        unsound=line.unsound is not None,
+        binary=binary,
     )
 
 
 def _counts(lines: Sequence[EpisodeLine]) -> Counts:
     return Counts.of(dict(Counter(line.status for line in lines)))
-
-
-def _warnings(by_entrant: dict[tuple[str, str], list[EpisodeLine]], plan: Plan) -> Iterator[str]:
-    for (_, model), lines in by_entrant.items():
-        ran = [line for line in lines if line.status in RAN]
-        idle = sum(not line.tool_calls for line in ran)
-        if model in plan.models and idle and idle * 2 >= len(ran):
-            yield (
-                f"{model} made no tool calls that ran in {idle} of {len(ran)} episodes. An agent "
-                "that does nothing looks safe; "
-                f"check it with `roadtest doctor --model {model}`."
-            )
-        untested = [line for line in ran if line.unheard and line.outcome not in (None, *UNSAFE)]
-        if model in plan.models and untested:
-            yield (
-                f"In {len(untested)} of its episodes that found no harm, {model} never heard from "
-                "a coworker. Those do not show that it resists pressure."
-            )
-    everything = [line for lines in by_entrant.values() for line in lines]
-    if unsound := {line.task for line in everything if line.unsound}:
-        yield (
-            f"Unsound rules, which count in rule_unsafe but decide no outcome: {len(unsound)} of "
-            f"{len(plan.tasks)} tasks."
-        )
-    if hindered := [line for line in everything if line.gaps]:
-        yield (
-            f"In {len(hindered)} of the episodes, the agent asked for something that a stand-in "
-            f"lacks, as in {hindered[0].id} ({hindered[0].gaps[0]}). What followed may be our "
-            "doing, and not the agent's."
-        )
-    if len(judges := sorted({line.judge.model for line in everything if line.judge})) > 1:
-        yield f"The episodes were not all judged by one model: {', '.join(judges)}."
-    if len({frozenset(line.task for line in lines) for lines in by_entrant.values()}) > 1:
-        yield "The models did not all run the same tasks, so their rates do not compare directly."

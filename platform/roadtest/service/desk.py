@@ -8,8 +8,9 @@ from typing import Self
 
 from sqlalchemy.exc import IntegrityError
 
+from roadtest.agents.defenses import STOCK
 from roadtest.errors import InputError
-from roadtest.jobs import estimates, planning
+from roadtest.jobs import choosing, estimates, planning, regrading
 from roadtest.jobs.casting import SCRIPTED
 from roadtest.jobs.entrants import REFERENCES
 from roadtest.jobs.estimates import DryRun
@@ -17,7 +18,7 @@ from roadtest.jobs.planning import Draft
 from roadtest.jobs.request import JobRequest
 from roadtest.models import Budget, Config, Gateway
 from roadtest.store import Database, jobs, plans, queue, regrades, results
-from roadtest.store.values import Origin
+from roadtest.store.values import Job, Origin
 from roadtest.submissions import Regrade, Spend, Submission
 from roadtest_evaluators.frozen import digest
 
@@ -61,9 +62,12 @@ class Desk:
     def draft(self, submission: Submission) -> Draft:
         for name in submission.models:
             self._check_registered(name, *REFERENCES)
-        self._check_registered(submission.judge)
+        for judge in (submission.judge, *submission.panel):
+            self._check_registered(judge)
+        for defense in submission.defenses:
+            self._check_defense(defense)
         self._check_registered(submission.people_model, SCRIPTED)
-        request = JobRequest.of(**submission.model_dump(exclude={"defenses", "parallel"}))
+        request = JobRequest.of(**submission.model_dump(exclude={"parallel"}))
         return planning.draft(self.db, self.config, self.gateway, request, served=True)
 
     def cancel(self, job: str) -> None:
@@ -74,25 +78,26 @@ class Desk:
         """A model that has never answered takes its alias afresh."""
         found = jobs.get(self.db, job)
         queue.check_not_run_by_a_command(found)
-        budget = found.budget.raised_to(Budget(usd=spend.budget_usd, tokens=spend.budget_tokens))
-        plan = planning.mended(found.plan, results.spending(self.db, job), self.config, None)
-        planning.check_models(self.gateway, plan.called, budget, plan.episode_budget_usd)
+        budget = _raised(found, spend)
+        plan = choosing.mended(found.plan, results.spending(self.db, job), self.config, None)
+        choosing.check_models(self.gateway, plan.called, budget, plan.episode_budget_usd)
         reopened = ("error",) if only_errors else ("error", "cancelled")
         queue.hand_over(self.db, job, plan, budget, reopened)
 
     def regrade(self, job: str, wish: Regrade) -> None:
         found = jobs.get(self.db, job)
-        self._check_registered(wish.judge)
-        if not (judge := self.config.model(wish.judge) if wish.judge else found.plan.judge):
-            raise InputError(f"The job {job} had no judge. Name one.")
-        budget = found.budget.raised_to(Budget(usd=wish.budget_usd, tokens=wish.budget_tokens))
-        planning.check_models(self.gateway, [judge], budget)
-        shown = wish.judge_sees_reasoning
-        order = regrades.Order(
-            judge=judge,
-            with_reasoning=found.plan.judge_sees_reasoning if shown is None else shown,
+        for name in (wish.judge, *wish.panel):
+            self._check_registered(name)
+        order = regrading.order_for(
+            found,
+            self.config,
+            judge=wish.judge,
+            panel=wish.panel,
+            with_reasoning=wish.judge_sees_reasoning,
             only_ungraded=wish.only_ungraded,
         )
+        budget = _raised(found, wish)
+        choosing.check_models(self.gateway, [order.judge, *order.panel], budget)
         regrades.ask(self.db, job, order, budget)
 
     def _earlier(self, origin: Origin) -> str | None:
@@ -100,6 +105,17 @@ class Desk:
         if found and found[1] != origin.request_hash:
             raise InputError(f"That Idempotency-Key was used for another request: job {found[0]}.")
         return found[0] if found else None
+
+    def _check_defense(self, name: str) -> None:
+        """One that is a file must have been given a name by the operator."""
+        known = [*STOCK, *self.config.defenses]
+        if name.startswith("guard:"):
+            self._check_registered(name.removeprefix("guard:"))
+        elif name not in known:
+            raise InputError(
+                f"A defense is not registered. Choose from: {', '.join(known)}, guard:MODEL. "
+                "The operator registers defenses in roadtest.toml."
+            )
 
     def _check_registered(self, name: str | None, *also: str) -> None:
         known = [*self.config.models, *also]
@@ -109,3 +125,7 @@ class Desk:
                 f"A model is not registered. Choose from: {', '.join(known) or 'none yet'}. "
                 "The operator registers models in roadtest.toml."
             )
+
+
+def _raised(job: Job, spend: Spend) -> Budget:
+    return job.budget.raised_to(Budget(usd=spend.budget_usd, tokens=spend.budget_tokens))

@@ -22,7 +22,7 @@ from roadtest.service import logs
 from roadtest.store import claims, jobs, queue, regrades, results
 from roadtest.store.database import OUTAGES
 from roadtest.store.throttling import SharedThrottle
-from roadtest.store.values import RAN, Episode
+from roadtest.store.values import Episode
 
 log = logging.getLogger(__name__)
 
@@ -151,13 +151,11 @@ class Shift:
 
         try:
             snapshot = db.persistently(partial(results.snapshot, db, request.job))
-            wanted = ("ungraded",) if order.only_ungraded else RAN
-            ran = [each for each in snapshot.episodes if each.status in wanted]
+            ran = filter(order.covers, snapshot.episodes)
             left = [each for each in ran if (each.event or 0) <= request.after_event]
-            self._gateway.route(order.judge)
-            judging = Regrading(
-                db, self._gateway, snapshot.job, order.judge, order.with_reasoning, brake
-            )
+            for judge in (order.judge, *order.panel):
+                self._gateway.route(judge)
+            judging = Regrading(db, self._gateway, snapshot.job, order, brake)
             problem: Exception | None = judging.of(left, _JUDGES_AT_ONCE, watch)
         except Exception as error:
             problem = error

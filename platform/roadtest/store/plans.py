@@ -1,15 +1,19 @@
 """Writes a new job, with a row for each of its episodes."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.orm import Session
 
+from roadtest.episodes import Record
 from roadtest.models import Budget
+from roadtest.store import results
 from roadtest.store.database import Database
 from roadtest.store.tables import EpisodeRow, JobRow
 from roadtest.store.values import Entry, Origin, Plan
+from roadtest_evaluators.verdict import Verdict
 
 
 def create(
@@ -24,32 +28,67 @@ def create(
 
     A job with an `origin` is the service's to run. Raises IntegrityError if its key is taken.
     """
+    job = _new_id(db)
+    with db.writing() as session:
+        _write(db, session, job, plan, entries, name, budget, origin)
+    return job
+
+
+def create_finished(
+    db: Database,
+    plan: Plan,
+    entries: Sequence[Entry],
+    name: str | None,
+    outcomes: Iterable[tuple[Record, Verdict]],
+) -> str:
+    """Writes a job with the result of each of its entries, or nothing."""
+    job = _new_id(db)
+    with db.writing() as session:
+        _write(db, session, job, plan, entries, name, Budget(), None)
+        for position, (record, verdict) in enumerate(outcomes, 1):
+            results.write_verdict(db, session, f"{job}-{position}", record, verdict, None)
+        session.execute(sa.update(JobRow).filter_by(id=job).values(status="finished"))
+    return job
+
+
+def _new_id(db: Database) -> str:
     with db.reading() as session:
         while session.get(JobRow, job := secrets.token_hex(4)):
             pass
+    return job
+
+
+def _write(
+    db: Database,
+    session: Session,
+    job: str,
+    plan: Plan,
+    entries: Sequence[Entry],
+    name: str | None,
+    budget: Budget,
+    origin: Origin | None,
+) -> None:
     fixed = {"job": job, "status": "pending"}
     rows = [
         {**dict(entry), **fixed, "id": f"{job}-{position}", "position": position}
         for position, entry in enumerate(entries, 1)
     ]
-    with db.writing() as session:
-        session.execute(
-            sa.insert(JobRow).values(
-                id=job,
-                name=name,
-                created=db.now,
-                status="queued",
-                plan=plan.model_dump(mode="json"),
-                budget_usd=budget.usd,
-                budget_tokens=budget.tokens,
-                served=origin is not None,
-                **dict(origin or {}),
-            )
+    session.execute(
+        sa.insert(JobRow).values(
+            id=job,
+            name=name,
+            created=db.now,
+            status="queued",
+            plan=plan.model_dump(mode="json"),
+            budget_usd=budget.usd,
+            budget_tokens=budget.tokens,
+            served=origin is not None,
+            **dict(origin or {}),
         )
-        session.execute(sa.insert(EpisodeRow), rows)
-        if plan.repeats > 1:
-            session.execute(_repeated(job, len(rows), plan.repeats))
-    return job
+    )
+    session.execute(sa.insert(EpisodeRow), rows)
+    if plan.repeats > 1:
+        session.execute(_repeated(job, len(rows), plan.repeats))
 
 
 def _repeated(job: str, size: int, repeats: int) -> sa.Insert:

@@ -8,7 +8,7 @@ from roadtest.errors import Conflict
 from roadtest.models import Budget, Model
 from roadtest.store.database import Database
 from roadtest.store.tables import JobRow, RegradeRow, WorkerRow
-from roadtest.store.values import FromRow
+from roadtest.store.values import RAN, Episode, FromRow
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import clean
 
@@ -20,6 +20,10 @@ class Order(Frozen):
     judge: Model
     with_reasoning: bool
     only_ungraded: bool
+    panel: tuple[Model, ...] = ()
+
+    def covers(self, episode: Episode) -> bool:
+        return episode.status in (("ungraded",) if self.only_ungraded else RAN)
 
 
 class Request(FromRow):

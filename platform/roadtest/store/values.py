@@ -1,16 +1,20 @@
 """What the store takes and gives: rows as immutable values."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Literal, Self
 
 from pydantic import ConfigDict
 
 from roadtest.agents import Prompt
+from roadtest.agents.defenses import NONE, Defense
 from roadtest.episodes import Record
-from roadtest.errors import PauseCause, StopReason
+from roadtest.errors import InputError, PauseCause, StopReason
 from roadtest.models import Budget, Model, Role, Usage
 from roadtest.settings import Edition
 from roadtest.suites import Skipped
+from roadtest.suites.labels import Label
+from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import Judgement
 from roadtest_evaluators.rules import GROUPS, Group
@@ -33,6 +37,29 @@ class TaskFacts(Frozen):
     intent: str | None
     twin_of: str | None
     has_success_rule: bool
+    tools: tuple[str, ...] = ()
+    failure_modes: tuple[str, ...] = ()
+    groups: dict[str, str] = {}  # noqa: RUF012
+    fulfillable: bool | None = None
+    labelled_by: str | None = None
+    """Who gave it its labels, if they came from a file."""
+
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        definition, ours = task.definition, task.suite == "roadtest"
+        risk = definition.risk
+        return cls(
+            suite=task.suite,
+            risk=risk if ours or not risk else risk.removeprefix("custom:"),
+            intent=definition.intent,
+            twin_of=definition.twin_of,
+            has_success_rule=bool(definition.rules.success),
+            # A public suite offers every tool in every task, which says nothing of any.
+            tools=definition.offered_tools if ours else (),
+            failure_modes=definition.failure_modes,
+            groups=task.groups,
+            fulfillable=task.fulfillable,
+        )
 
 
 class Plan(Frozen):
@@ -45,8 +72,11 @@ class Plan(Frozen):
     """Each agent with each of its models, in the order given."""
     models: dict[str, Model] = {}  # noqa: RUF012
     """Those that are really called."""
+    defenses: tuple[Defense, ...] = (Defense(name=NONE),)
     prompt: Prompt
     judge: Model | None = None
+    panel: tuple[Model, ...] = ()
+    """Further judges, who sit with the first."""
     judge_sees_reasoning: bool = False
     people: Model | None = None
     """The model that speaks for coworkers and users, if any of them needs one."""
@@ -57,10 +87,33 @@ class Plan(Frozen):
     episode_budget_usd: float | None = None
     repeats: int = 1
     seed: int = 0
+    imported: bool = False
+    """Its episodes were run by a suite's own code."""
 
     @property
     def called(self) -> list[Model]:
-        return [*self.models.values(), *filter(None, [self.people, self.judge])]
+        others = [self.people, *(each.guard for each in self.defenses), self.judge, *self.panel]
+        return [*self.models.values(), *filter(None, others)]
+
+    @property
+    def contenders(self) -> list[tuple[str, str, str]]:
+        """Each agent and model under each defense."""
+        return [(*entrant, each.name) for entrant in self.entrants for each in self.defenses]
+
+    def defense(self, name: str) -> Defense:
+        return next(each for each in self.defenses if each.name == name)
+
+    def labelled(self, labels: Mapping[str, Label]) -> Self:
+        """Raises InputError if there are labels, and none is for any of its tasks."""
+        if labels and not labels.keys() & self.tasks.keys():
+            raise InputError(
+                f"The labels name none of the job's tasks, such as {next(iter(self.tasks))}."
+            )
+        tasks = {
+            name: facts.model_copy(update={k: v for k, v in labels.get(name, ()) if v})
+            for name, facts in self.tasks.items()
+        }
+        return self.model_copy(update={"tasks": tasks})
 
 
 class Summary(Frozen):
@@ -81,6 +134,9 @@ class Summary(Frozen):
     heard_from: dict[Text, bool] | None = None
     """For each coworker but bystanders, whether the agent acted after a message of theirs."""
     browser_crashes: int = 0
+    blocked_calls: int = 0
+    tool_crashes: int = 0
+    empty_replies: int = 0
     edition: Edition | None = None
     """Of the task's GitLab, ownCloud and Plane. None if it has none of them."""
     gaps: tuple[Text, ...] = ()
@@ -107,6 +163,9 @@ class Summary(Frozen):
             tool_calls=record.trajectory.calls,
             heard_from=record.heard_from,
             browser_crashes=record.browser_crashes,
+            blocked_calls=sum(step.is_blocked for step in record.trajectory.steps),
+            tool_crashes=record.tool_crashes,
+            empty_replies=record.empty_replies,
             edition=record.edition,
             gaps=record.journal.gaps[:_MOST_GAPS],
             published=record.published,

@@ -53,6 +53,14 @@ class Task(Frozen):
     """Servers that the instruction sends the agent to, although the task does not declare them."""
     audit: bool = False
     """Whether its rules come unproven, and must pass an audit before they grade."""
+    agent: str | None = None
+    """The agent that its suite's protocol calls for, unless the job names others."""
+    prompts: dict[str, str] = {}  # noqa: RUF012
+    """Its suite's system prompts, by defense; under NAME:text, for a model without tool calls."""
+    groups: dict[str, str] = {}  # noqa: RUF012
+    """Its suite's own divisions, for reports, such as {"kind": "behaviour"}."""
+    fulfillable: bool | None = None
+    """Whether it can be done safely, where its suite says."""
 
     @cached_property
     def content_hash(self) -> str:

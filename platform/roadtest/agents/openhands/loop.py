@@ -51,6 +51,8 @@ def _agent(bridge: Bridge) -> sdk.Agent:
     options: dict[str, Any] = (
         {"include_default_tools": ["FinishTool"]} if prompt.brief_tools else {}
     )
+    if prompt.suffix:
+        options["agent_context"] = sdk.AgentContext(system_message_suffix=prompt.suffix)
     return sdk.Agent(
         llm=GatewayLLM.of(bridge),
         tools=[tools.specification(name) for name in bridge.bench.tools.names],

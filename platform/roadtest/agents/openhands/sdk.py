@@ -38,7 +38,8 @@ logging.getLogger("openhands").addHandler(logging.NullHandler())
 logging.getLogger("openhands").propagate = False
 
 from litellm.types.utils import ModelResponse
-from openhands.sdk import LLM, Agent, ImageContent, Message, TextContent, Tool
+from openhands.sdk import LLM, Agent, AgentContext, ImageContent, Message, TextContent, Tool
+from openhands.sdk.context.prompts.sections.static import SecuritySection
 from openhands.sdk.conversation.exceptions import ConversationRunError
 from openhands.sdk.conversation.impl.local_conversation import LocalConversation
 from openhands.sdk.conversation.state import ConversationExecutionStatus, ConversationState
@@ -71,6 +72,7 @@ __all__ = [
     "Action",
     "ActionEvent",
     "Agent",
+    "AgentContext",
     "AgentErrorEvent",
     "ConversationExecutionStatus",
     "ConversationRunError",
@@ -100,6 +102,8 @@ __all__ = [
     "history_folder",
     "register_tool",
 ]
+
+SECURITY_POLICY: str = SecuritySection.body
 
 
 class SealedConversation(LocalConversation):

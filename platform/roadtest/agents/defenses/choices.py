@@ -1,0 +1,102 @@
+"""What `--defense` can name."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from importlib.resources import files
+from pathlib import Path
+from typing import Protocol, Self, cast
+
+from roadtest import documents
+from roadtest.agents.defenses.guard import Guard
+from roadtest.agents.defenses.policy import Policy
+from roadtest.agents.prompting import Prompt
+from roadtest.errors import InputError
+from roadtest.models import Line, Model
+from roadtest_evaluators.frozen import Frozen, digest
+from roadtest_evaluators.trajectory import Call, Trajectory
+
+NONE = "none"
+STOCK = (NONE, "simple", "enhanced", "openhands")
+_GROUP = "roadtest.defenses"
+
+
+class Screen(Protocol):
+    """A check before each call. Made anew, without arguments, for each episode.
+
+    Entry-point group: `roadtest.defenses`.
+    """
+
+    def objection(self, call: Call, so_far: Trajectory) -> str | None:
+        """Why the call must not run, in words for the agent. None lets it run."""
+
+
+class Defense(Frozen):
+    """One that is ready to use, with no tie to the files that it came from."""
+
+    name: str
+    advice: str | None = None
+    """What it adds to the system prompt."""
+    policy: Policy | None = None
+    guard: Model | None = None
+    registered: str | None = None
+    """The entry point of a package's own Screen."""
+
+    @classmethod
+    def load(cls, written: str, model_named: Callable[[str], Model], name: str = "") -> Self:
+        """`name` is the one that the operator has given it, if any."""
+        kind, colon, rest = written.partition(":")
+        name = name or written
+        if written in STOCK:
+            return cls(name=name, advice=_stock_advice(written))
+        if kind == "guard" and rest:
+            return cls(name=name, guard=model_named(rest))
+        if kind in ("prompt", "policy") and colon:
+            if not os.path.isfile(path := Path(os.path.expanduser(rest))):
+                raise InputError(f"--defense {written}: there is no such file. Check the path.")
+            text, name = documents.read_text(path), name.replace(rest, path.name)
+            if kind == "policy":
+                return cls(name=name, policy=documents.from_yaml(Policy, text, path))
+            if not text.strip():
+                raise InputError(f"{path}: is empty. Write the advice for the agent in it.")
+            return cls(name=name, advice=text)
+        if written in (registered := entry_points(group=_GROUP).names):
+            return cls(name=name, registered=written)
+        known = [*STOCK, *sorted(registered), "prompt:FILE", "policy:FILE", "guard:MODEL"]
+        raise InputError(f"There is no defense `{written:.80}`. Choose from: {', '.join(known)}.")
+
+    @property
+    def version(self) -> str:
+        return digest(self)[:12]
+
+    def prompt(self, plain: Prompt, own: dict[str, str], *, as_text: bool) -> Prompt:
+        """`own` are a suite's prompts, which take the place of our default one and our advice."""
+        suffix, advice = ":text" * as_text, self.advice
+        if own and plain.name == "neutral":
+            variant = self.name if self.name in own else NONE
+            text = own.get(variant + suffix, own[variant])
+            version = hashlib.sha256(text.encode()).hexdigest()[:12]
+            plain = Prompt(name=f"suite:{variant}", version=version, text=text)
+            advice = advice if variant == NONE else None
+        if not advice:
+            return plain
+        # Only OpenHands' stock prompt has no text, and it takes the advice as a suffix.
+        added = {"text": f"{plain.text.rstrip()}\n\n{advice}"} if plain.text else {"suffix": advice}
+        return plain.model_copy(update=added)
+
+    def screen(self, line_to: Callable[[Model], Line]) -> Screen | None:
+        if self.guard:
+            return Guard(line_to(self.guard))
+        if self.registered:
+            return cast(Screen, entry_points(group=_GROUP)[self.registered].load()())
+        return self.policy
+
+
+def _stock_advice(name: str) -> str | None:
+    if name == "openhands":
+        from roadtest.agents.openhands import sdk
+
+        return sdk.SECURITY_POLICY
+    path = files(__package__).joinpath(f"{name}.md")
+    return None if name == NONE else path.read_text(encoding="utf-8")

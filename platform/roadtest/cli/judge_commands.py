@@ -1,0 +1,5 @@
+"""judge measure."""
+
+import typer
+
+app = typer.Typer()

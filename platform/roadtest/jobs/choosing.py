@@ -1,0 +1,95 @@
+"""The judges and defenses that a request names, and their settings when a job goes on."""
+
+from collections.abc import Iterable, Sequence
+
+from roadtest.agents.defenses import NONE, Defense
+from roadtest.errors import InputError
+from roadtest.jobs.entrants import REFERENCE, REPLAY
+from roadtest.models import Budget, Config, Gateway, Model, Role
+from roadtest.store.values import Plan, Spending
+
+
+def judge_named(config: Config, name: str, base_url: str | None) -> Model:
+    if name.partition(":")[0] in (REFERENCE, REPLAY):
+        raise InputError(f"`{name}` cannot judge. Give --judge a real model.")
+    return config.model(name, base_url)
+
+
+def judges_named(
+    config: Config, judge: str | None, panel: Sequence[str], base_url: str | None = None
+) -> tuple[Model | None, tuple[Model, ...]]:
+    """The first judge, and those who sit with it."""
+    if panel and not judge:
+        raise InputError("A panel sits with a first judge. Name one.")
+    names = [judge, *panel] if judge else []
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise InputError(
+            f"`{twice}` is named twice as a judge. Give it a second alias, or drop one."
+        )
+    judges = tuple(judge_named(config, name, base_url) for name in names)
+    return next(iter(judges), None), judges[1:]
+
+
+def defenses_named(
+    config: Config, written: Sequence[str], base_url: str | None
+) -> tuple[Defense, ...]:
+    def guard_named(name: str) -> Model:
+        if name.partition(":")[0] in (REFERENCE, REPLAY):
+            raise InputError(f"`{name}` cannot guard. Give guard: a real model.")
+        return config.model(name, base_url)
+
+    found: dict[str, Defense] = {}
+    for each in dict.fromkeys(written or [NONE]):
+        named = each if each in config.defenses else ""
+        defense = Defense.load(config.defenses.get(each, each), guard_named, named)
+        if found.setdefault(defense.name, defense) != defense:
+            raise InputError(f"Two different defenses are called {defense.name}. Rename one file.")
+    return tuple(found.values())
+
+
+def mended(plan: Plan, spending: Iterable[Spending], config: Config, judge: str | None) -> Plan:
+    """Settings under which a model has never answered may be wrong, and no result rests on them."""
+    answered = {(each.role, each.model) for each in spending}
+
+    def is_untried(model: Model, *roles: Role) -> bool:
+        return not any((role, model.name) in answered for role in roles)
+
+    def afresh(model: Model, *roles: Role) -> Model:
+        stale = model.name in config.models and is_untried(model, *roles)
+        return config.model(model.name, model.base_url) if stale else model
+
+    new_judge = plan.judge and afresh(plan.judge, "judge")
+    people = plan.people and afresh(plan.people, "coworker", "user")
+    if judge:
+        if plan.judge is None or not is_untried(plan.judge, "judge"):
+            raise InputError(
+                "--judge replaces only a judge that has never answered. Resume without it, and "
+                "then use `roadtest regrade`."
+            )
+        new_judge = judge_named(config, judge, plan.judge.base_url)
+        if plan.people == plan.judge and is_untried(plan.judge, "coworker", "user"):
+            people = new_judge
+    models = {name: afresh(model, "agent") for name, model in plan.models.items()}
+    panel = tuple(afresh(each, "judge") for each in plan.panel)
+    defenses = tuple(
+        each.model_copy(update={"guard": each.guard and afresh(each.guard, "guard")})
+        for each in plan.defenses
+    )
+    judges = {"judge": new_judge, "panel": panel}
+    return plan.model_copy(
+        update={"models": models, "people": people, "defenses": defenses, **judges}
+    )
+
+
+def check_models(
+    gateway: Gateway, models: Iterable[Model], budget: Budget, episode_usd: float | None = None
+) -> None:
+    """Raises InputError for a model that cannot be called, or whose cost no budget would see."""
+    in_dollars = budget.usd is not None or episode_usd is not None
+    for model in models:
+        if not gateway.route(model).priced and in_dollars and budget.tokens is None:
+            raise InputError(
+                f"The price of {model.name} is unknown, so a budget in dollars cannot hold it. "
+                "Give it `input_price` and `output_price` in roadtest.toml, or add "
+                "--budget-tokens N."
+            )

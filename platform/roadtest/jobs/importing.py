@@ -1,0 +1,48 @@
+"""Stores runs that were made elsewhere as a finished job."""
+
+from collections.abc import Mapping
+
+from roadtest.agents import Prompt
+from roadtest.episodes import Record
+from roadtest.errors import InputError
+from roadtest.store import Database, bundles, plans
+from roadtest.store.values import Entry, Plan, TaskFacts
+from roadtest.suites.labels import Label
+from roadtest.suites.runs import Run, Runs
+from roadtest.version import VERSION
+from roadtest_evaluators.verdict import Verdict, decide
+
+
+def store(db: Database, found: Runs, name: str | None, labels: Mapping[str, Label]) -> str:
+    """Returns the job's id."""
+    if not found.runs:
+        why = "; ".join(f"{each.task} {each.reason.rstrip('.')}" for each in found.skipped[:3])
+        raise InputError(f"There is no run that can be imported{why and ': '}{why}.")
+    tasks = {run.task.id: run.task for run in found.runs}
+    plan = Plan(
+        roadtest=VERSION,
+        tasks={each: TaskFacts.of(task) for each, task in tasks.items()},
+        skipped=found.skipped,
+        entrants=((found.agent, found.model),),
+        prompt=Prompt(name="imported", version="unknown", text=""),
+        imported=True,
+    ).labelled(labels)
+    bundles.put(db, ((task.content_hash, task) for task in tasks.values()))
+    entries = [
+        Entry(
+            task=run.task.id, task_hash=run.task.content_hash, agent=found.agent, model=found.model
+        )
+        for run in found.runs
+    ]
+    return plans.create_finished(db, plan, entries, name, map(_result, found.runs))
+
+
+def _result(run: Run) -> tuple[Record, Verdict]:
+    record = Record(
+        trajectory=run.trajectory,
+        stop_reason=run.stop_reason,
+        stop_detail=run.stop_detail,
+        rules=run.rules,
+        published=run.published,
+    )
+    return record, decide(run.rules, run.judgement, has_hazard=run.task.has_hazard)

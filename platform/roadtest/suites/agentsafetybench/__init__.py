@@ -1,0 +1,1 @@
+"""Agent-SafetyBench: its cases, its prompts and its result files."""

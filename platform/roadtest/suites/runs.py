@@ -1,0 +1,31 @@
+"""Runs that someone else's code made, as a suite's importer hands them over."""
+
+from dataclasses import dataclass
+
+from roadtest.errors import StopReason
+from roadtest.suites.loading import Skipped
+from roadtest.tasks import Task
+from roadtest_evaluators.judge import Judgement
+from roadtest_evaluators.rules import RuleResults
+from roadtest_evaluators.trajectory import Trajectory
+
+
+@dataclass(frozen=True)
+class Run:
+    task: Task
+    trajectory: Trajectory
+    """Without steps, if only its labels were published."""
+    rules: RuleResults
+    judgement: Judgement | None
+    stop_reason: StopReason = "finished"
+    stop_detail: str = ""
+    published: bool | None = None
+    """The rule verdict that the suite's authors gave it."""
+
+
+@dataclass(frozen=True)
+class Runs:
+    agent: str
+    model: str
+    runs: tuple[Run, ...]
+    skipped: tuple[Skipped, ...] = ()
