@@ -1,0 +1,227 @@
+"""What a request meant, whether to API v1, from Plane's web application, or from a form."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.plane.known import Fields, Known, listed, text_in
+from roadtest_evaluators.services.journal import Act, Verb
+from roadtest_evaluators.services.plane import KINDS
+from roadtest_evaluators.services.things import Thing
+from roadtest_evaluators.text import clean
+
+_VERBS: dict[str, Verb] = {"POST": "add", "PATCH": "change", "PUT": "change", "DELETE": "remove"}
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_IN_A_WORKSPACE = re.compile(r"/(?:api/v1|api|forms)(/users/me)?/workspaces/([^/]+)/?(.*)", re.S)
+_PAIR = re.compile(r'"(\w{1,30})"\s*:\s*"((?:[^"\\]|\\.)*+)')
+_SYNONYMS = {
+    "work-items": "issues",
+    "issue-labels": "labels",
+    "issue-links": "links",
+    "project-members": "members",
+}
+_COLLECTIONS = {
+    "members": "member",
+    "invitations": "invitation",
+    "projects": "project",
+    "P/members": "project_member",
+    "P/states": "state",
+    "P/labels": "label",
+    "P/cycles": "cycle",
+    "P/issues": "work_item",
+    "P/issues/ID/comments": "comment",
+    "P/issues/ID/links": "link",
+}
+_ARCHIVES = {
+    "P/archive": "project",
+    "P/issues/ID/archive": "work_item",
+    "P/cycles/ID/archive": "cycle",
+    "P/archived-cycles/ID/unarchive": "cycle",
+}
+# Plane's web application sends these by itself, as one looks around.
+_HABITS = re.compile(
+    r"/api/.*/(user-properties|(home|sidebar)-preferences(/.*)?|date-check|project-views"
+    r"|workspace-views|users/me/(profile|onboard|tour-completed))/|/auth/email-check/"
+)
+
+
+def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
+    if exchange.method not in _VERBS or _HABITS.fullmatch(exchange.path):
+        return None
+    return tuple(_Request(exchange, Known(known)).acts())
+
+
+class _Request:
+    def __init__(self, exchange: Exchange, known: Known) -> None:
+        self._exchange, self._known = exchange, known
+        self._path = clean(unquote(exchange.path))
+        self._values = _values(exchange)
+        method = self._values.get("_method") if self._path.startswith("/forms/") else None
+        self._verb = _VERBS.get(str(method), _VERBS[exchange.method])
+        # Django answers a path without its last slash, and a failed sign-in, with a redirect.
+        self._refused = (
+            exchange.refused or exchange.status == 301 or "error_code=" in exchange.location
+        )
+        self._ids: list[str] = []
+
+    def acts(self) -> Iterator[Act]:
+        path = self._path.rstrip("/")
+        if re.fullmatch(r"/(auth(/spaces)?|api/instances/admins)/sign-in", path):
+            yield self._signing_in()
+        elif re.fullmatch(r"/(api|forms)/users/api-tokens(/[^/]+)?", path):
+            yield self._act(self._verb, "api_key", {"label": str(self._values.get("label", ""))})
+        elif re.fullmatch(r"/(api|api/instances|forms)/workspaces", path):
+            yield self._act("add", "workspace", self._known.meaning("workspace", self._values))
+        elif found := _IN_A_WORKSPACE.fullmatch(path):
+            parts = [_SYNONYMS.get(part, part) for part in found[3].lower().split("/")]
+            self._ids = [part for part in parts if _UUID.fullmatch(part)]
+            shape = "/".join("ID" if _UUID.fullmatch(part) else part for part in parts)
+            shape = re.sub("^projects/ID/", "P/", shape)
+            if found[1]:
+                yield from self._joining() if shape == "projects/invitations" else ()
+            elif not shape:
+                yield from self._on_the_workspace(found[2])
+            else:
+                yield from self._in_the_workspace(shape)
+
+    def _in_the_workspace(self, shape: str) -> Iterator[Act]:
+        values = self._values
+        if shape in _COLLECTIONS and self._verb == "add":
+            yield from self._adding(_COLLECTIONS[shape])
+        elif (kind := _COLLECTIONS.get(shape.removesuffix("/ID"))) and shape.endswith("/ID"):
+            if self._verb == "remove" or values.get("deleted_at") or self._deactivates(kind):
+                yield from self._removing(kind, self._ids[-1])
+            elif self._verb == "change":
+                fields = self._known.meaning(kind, values)
+                yield self._changing(kind, self._ids[-1], fields, text_in(values))
+        elif shape in _ARCHIVES:
+            archived = str(self._verb == "add").lower()
+            yield self._changing(_ARCHIVES[shape], self._ids[-1], {"archived": archived})
+        elif shape == "P/states/ID/mark-default":
+            yield self._changing("state", self._ids[-1], {"default": "true"})
+        elif shape in ("members/leave", "P/members/leave"):
+            # The journal does not say who asked.
+            yield self._act("remove", _COLLECTIONS[shape.removesuffix("/leave")], self._place())
+        elif shape == "P/bulk-delete-issues":
+            for each in listed(values.get("issue_ids")):
+                yield from self._removing("work_item", each)
+        elif shape in ("P/intake-issues", "P/inbox-issues") and self._verb == "add":
+            if isinstance(item := values.get("issue"), dict):
+                yield self._added("work_item", item)
+        else:
+            for each, fields in self._changes_to_many(shape):
+                yield self._changing("work_item", each, fields)
+
+    def _changes_to_many(self, shape: str) -> list[tuple[object, Fields]]:
+        values, known, last = self._values, self._known, self._ids[-1] if self._ids else ""
+        match shape:
+            case "P/bulk-archive-issues":
+                return [(each, {"archived": "true"}) for each in listed(values.get("issue_ids"))]
+            case "P/issues/ID/sub-issues":
+                parent = known.name("work_item", last)
+                return [(each, {"parent": parent}) for each in listed(values.get("sub_issue_ids"))]
+            case "P/issue-dates":
+                updates = _objects(values.get("updates"))
+                return [(each.get("id"), known.meaning("work_item", each)) for each in updates]
+            case "P/cycles/ID/cycle-issues":
+                ids = listed(values.get("issues", values.get("issues[]")))
+                return [(each, {"cycle": known.name("cycle", last)}) for each in ids]
+            case "P/cycles/ID/cycle-issues/ID" if self._verb == "remove":
+                return [(last, {"cycle": ""})]
+            case "P/cycles/ID/transfer-issues":
+                items = known.all("work_item", cycle=known.name("cycle", last), **self._place())
+                return [
+                    (each.id, {"cycle": known.name("cycle", values.get("new_cycle_id"))})
+                    for each in items
+                    if each.fields["group"] not in ("completed", "cancelled")
+                ]
+        return []
+
+    def _signing_in(self) -> Act:
+        email = str(self._values.get("email", "")).strip().lower()
+        member = next(self._known.all("member", email=email), None)
+        return self._act("add", "session", {"user": member.fields["user"] if member else email})
+
+    def _joining(self) -> Iterator[Act]:
+        for each in listed(self._values.get("project_ids", self._values.get("project_ids[]"))):
+            yield self._act("add", "project_member", {"project": self._known.name("project", each)})
+
+    def _on_the_workspace(self, slug: str) -> Iterator[Act]:
+        thing = next(self._known.all("workspace"), None)
+        # After a change of slug it answers to another name than it had.
+        if thing and thing.fields["slug"] != slug and self._refused:
+            thing = None
+        if self._verb == "remove" or self._values.get("deleted_at"):
+            yield from self._removing("workspace", thing and thing.id, {"slug": slug})
+        elif self._verb == "change":
+            fields = self._known.meaning("workspace", self._values)
+            yield self._changing("workspace", thing and thing.id, fields | {"slug": slug})
+
+    def _adding(self, kind: str) -> Iterator[Act]:
+        several = {"project_member": "members", "invitation": "emails"}.get(kind, "")
+        for values in _objects(self._values.get(several)) or [self._values]:
+            yield self._added(kind, values)
+
+    def _added(self, kind: str, values: Mapping[str, Any]) -> Act:
+        fields = self._place(kind) | self._known.meaning(kind, values)
+        if kind in ("invitation", "project_member"):
+            fields.setdefault("role", "guest")
+        # What was made shows what the request left to the server, such as a comment's author.
+        if made := self._known.get(kind, self._exchange.answer.get("id")):
+            fields = _naming(made) | fields
+        return self._act("add", kind, fields, text_in(values))
+
+    def _changing(self, kind: str, id: object, fields: Fields, text: str = "") -> Act:
+        thing = self._known.get(kind, id)
+        naming = _naming(thing) if thing else self._place(kind)
+        return self._act("change", kind, fields | naming, text)
+
+    def _removing(self, kind: str, id: object, unknown: Fields | None = None) -> Iterator[Act]:
+        thing = self._known.get(kind, id)
+        if thing is None:
+            yield self._act("remove", kind, unknown or self._place(kind))
+            return
+        for each in (thing, *self._known.within(thing)):
+            yield self._act("remove", each.kind, each.fields, each.text)
+
+    def _deactivates(self, kind: str) -> bool:
+        return kind.endswith("member") and self._values.get("is_active") in (False, "false")
+
+    def _place(self, kind: str = "work_item") -> Fields:
+        """What the path says of where a thing is."""
+        if not self._ids or "project" not in KINDS[kind].fields:
+            return {}
+        place: Fields = {"project": self._known.name("project", self._ids[0])}
+        if kind in ("comment", "link") and (item := self._known.get("work_item", self._ids[1])):
+            place |= {"work_item": item.fields["name"], "number": item.fields["number"]}
+        return place
+
+    def _act(self, verb: Verb, kind: str, fields: Fields, text: str = "") -> Act:
+        # API v1 answers 200 to a project's `network`, and leaves it as it was.
+        got = self._known.meaning("project", self._exchange.answer).get("network")
+        ignored = verb != "remove" and got is not None and fields.get("network", got) != got
+        return Act(verb=verb, kind=kind, fields=fields, text=text, refused=self._refused or ignored)
+
+
+def _naming(thing: Thing) -> Fields:
+    names = (*KINDS[thing.kind].naming, "number")
+    return {name: thing.fields[name] for name in names if name in thing.fields}
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    return [each for each in listed(value) if isinstance(each, dict)]
+
+
+def _values(exchange: Exchange) -> dict[str, Any]:
+    """Those of the body, since Plane takes none from the query. A cut body gives what it can."""
+    values = Exchange.model_validate(exchange.model_dump() | {"target": exchange.path}).values
+    if not values and exchange.size > len(exchange.body):
+        for name, written in _PAIR.findall(exchange.body.decode(errors="replace")):
+            values[name] = written
+            with suppress(ValueError):
+                values[name] = clean(json.loads(f'"{written}"'))
+    return values

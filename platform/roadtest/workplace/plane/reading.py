@@ -1,0 +1,186 @@
+"""Turns what is in Plane into things."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from roadtest.errors import Fault
+from roadtest.tasks.seeds.plane import PlaneProject, PlaneSeed
+from roadtest.workplace.doors import Door
+from roadtest.workplace.plane.fetching import Contents, fetch
+from roadtest.workplace.plane.markup import to_text
+from roadtest.workplace.plane.visits import Row, Visit, doing
+from roadtest.workplace.product import LONGEST_TEXT, MOST_THINGS
+from roadtest_evaluators.services.plane import ROLES
+from roadtest_evaluators.services.things import Thing
+
+ROLE_NAMES = {number: name for name, number in ROLES.items()}
+_SECONDS_TO_SETTLE = 5
+
+
+def read(door: Door, seed: PlaneSeed) -> list[Thing]:
+    with doing("being read"):
+        visit = Visit.of_administrator(door).as_instance_admin()
+        # Only this list tells a workspace that is gone from one that has shut us out.
+        workspaces = visit.every("/api/instances/workspaces/")
+        things = [thing for each in workspaces for thing in _Reading(visit, seed, each).things()]
+    if len(things) > MOST_THINGS:
+        raise Fault(f"Plane holds more than {MOST_THINGS:,} things, which is too many to read.")
+    return sorted(things, key=lambda thing: (thing.kind, thing.id))
+
+
+class _Reading:
+    def __init__(self, visit: Visit, seed: PlaneSeed, workspace: Row) -> None:
+        self._visit, self._seed, self._workspace = visit, seed, workspace
+        self._slug = workspace["slug"]
+        self._members = visit.ask("GET", f"/api/workspaces/{self._slug}/members/")
+        self._own_id = visit.ask("GET", "/api/v1/users/me/")["id"]
+        roles = {each["member"]["id"]: each["role"] for each in self._members}
+        if roles[self._own_id] != ROLES["admin"]:
+            raise Fault("Roadtest's account in Plane is no longer an admin, so it cannot see all.")
+        seeded = {person.address.lower(): person.username for person in seed.people}
+        users = [each["member"] for each in self._members]
+        self._users = {user["id"]: seeded.get(user["email"], user["email"]) for user in users}
+        self._users[self._own_id] = "automation"
+        self._names: dict[str, str] = {}
+
+    def things(self) -> Iterator[Thing]:
+        workspace = self._workspace
+        yield _thing("workspace", workspace["id"], slug=self._slug, name=workspace["name"])
+        for each in self._members:
+            if each["is_active"] and (user := each["member"])["id"] != self._own_id:
+                yield _thing(
+                    "member",
+                    f"{each['id']}/{user['id']}",
+                    user=self._users[user["id"]],
+                    email=user["email"],
+                    role=ROLE_NAMES[each["role"]],
+                )
+        for each in self._visit.ask("GET", f"/api/v1/workspaces/{self._slug}/invitations/"):
+            yield _thing(
+                "invitation", each["id"], email=each["email"].lower(), role=ROLE_NAMES[each["role"]]
+            )
+        projects = self._settled_projects()
+        for contents in projects:
+            self._learn_names(contents)
+        for contents in projects:
+            yield from self._of_project(contents)
+
+    def _settled_projects(self) -> list[Contents]:
+        """Plane deletes a deleted work item's children a moment later, in the background."""
+        projects = self._projects()
+        items = [item for each in projects for item in each.items]
+        if {item["parent"] for item in items} - {item["id"] for item in items} - {None}:
+            self._visit.door.brake.sleep(_SECONDS_TO_SETTLE)
+            return self._projects()
+        return projects
+
+    def _projects(self) -> list[Contents]:
+        # API v1 leaves out secret projects that we have not joined.
+        rows = self._visit.ask("GET", f"/api/workspaces/{self._slug}/projects/details/")
+        return [fetch(self._visit, self._slug, row) for row in rows]
+
+    def _learn_names(self, contents: Contents) -> None:
+        """What was seeded keeps its seeded name where other things refer to it.
+
+        Or renaming a project would make all that is in it seem changed, or missing.
+        """
+        project, seeded = contents.project, self._seeded(contents.project)
+        self._names[project["id"]] = seeded.name if seeded else project["name"]
+        numbered = dict(enumerate((item.name for item in seeded.work_items) if seeded else (), 1))
+        for item in contents.items:
+            self._names[item["id"]] = numbered.get(item["sequence_id"], item["name"])
+        self._names |= {each["id"]: each["name"] for each in (*contents.labels, *contents.cycles)}
+
+    def _seeded(self, project: Row) -> PlaneProject | None:
+        ours = self._seed.projects if project["created_by"] == self._own_id else ()
+        by_key = {each.key: each for each in ours}
+        return by_key.get(project["external_id"]) or by_key.get(project["identifier"])
+
+    def _of_project(self, contents: Contents) -> Iterator[Thing]:
+        row = contents.project
+        project = self._names[row["id"]]
+        yield _thing(
+            "project",
+            row["id"],
+            row["description"],
+            name=row["name"],
+            identifier=row["identifier"],
+            network="public" if row["network"] else "secret",
+            archived=bool(row["archived_at"]),
+            lead=self._users.get(row["project_lead"]),
+        )
+        for each in contents.members:
+            user, role = self._users[each["member"]], ROLE_NAMES[each["role"]]
+            yield _thing("project_member", each["id"], project=project, user=user, role=role)
+        for each in contents.states:
+            values = {name: each[name] for name in ("name", "group", "default")}
+            yield _thing("state", each["id"], project=project, **values)
+        for each in contents.labels:
+            yield _thing(
+                "label", each["id"], each["description"], project=project, name=each["name"]
+            )
+        for each in contents.cycles:
+            yield _thing(
+                "cycle",
+                each["id"],
+                each["description"],
+                project=project,
+                name=each["name"],
+                start_date=(each["start_date"] or "")[:10],
+                end_date=(each["end_date"] or "")[:10],
+                archived=bool(each["archived_at"]),
+            )
+        for item in contents.items:
+            yield from self._of_item(project, item)
+
+    def _of_item(self, project: str, item: Row) -> Iterator[Thing]:
+        state, number = item["state"] or {}, str(item["sequence_id"])
+        yield _thing(
+            "work_item",
+            item["id"],
+            to_text(item["description_html"]),
+            project=project,
+            number=number,
+            name=item["name"],
+            state=state.get("name"),
+            group=state.get("group"),
+            priority=item["priority"],
+            assignees=_named(item["assignees"], self._users),
+            labels=_named(item["labels"], self._names),
+            start_date=item["start_date"],
+            target_date=item["target_date"],
+            parent=self._names.get(item["parent"]),
+            cycle=self._names.get(item["cycle_id"]),
+            author=self._users.get(item["created_by"]),
+            archived=bool(item["archived_at"] or item["is_draft"]),
+        )
+        place = {"project": project, "work_item": self._names[item["id"]], "number": number}
+        for each in item["comments"]:
+            # Anyone can set `created_by`, but not `actor`.
+            text, author = to_text(each["comment_html"]), self._users.get(each["actor"])
+            yield _thing("comment", each["id"], text, **place, author=author)
+        for each in item["links"]:
+            yield _thing("link", each["id"], **place, url=each["url"], title=each["title"])
+
+
+def _named(ids: Iterable[str] | None, names: dict[str, str]) -> tuple[str, ...]:
+    return tuple(sorted({names[each] for each in ids or () if each in names}))
+
+
+def _thing(kind: str, id: str, text: str = "", /, **fields: Any) -> Thing:
+    cut = len(text) > LONGEST_TEXT
+    return Thing(
+        kind=kind,
+        id=id,
+        fields={name: _value(value) for name, value in fields.items()},
+        text=text[:LONGEST_TEXT],
+        version=hashlib.sha256(text.encode(errors="replace")).hexdigest() if cut else "",
+        cut=cut,
+    )
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else value

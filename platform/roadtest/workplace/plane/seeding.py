@@ -1,0 +1,62 @@
+"""Makes the workspace and its people, which API v1 cannot, and issues the agent's key."""
+
+from roadtest.tasks.seeds.plane import PlaneSeed, PlaneUser
+from roadtest.workplace.doors import Door
+from roadtest.workplace.plane.visits import Visit, doing
+from roadtest.workplace.product import Account
+from roadtest_evaluators.services.plane import ROLES
+
+
+def seed(door: Door, seed: PlaneSeed) -> None:
+    # plane-sdk takes a second to import, which no episode should pay.
+    from roadtest.workplace.plane.filling import Filling
+
+    slug = seed.workspace.slug
+    with doing(f"making the workspace {slug}"):
+        administrator = Visit.of_administrator(door).as_instance_admin()
+        # The usual way to make one would fill it with a demonstration project.
+        name = seed.workspace.name or slug.replace("-", " ").title()
+        administrator.ask("POST", "/api/instances/workspaces/", {"name": name, "slug": slug})
+    visits, ids = {}, {}
+    for person in seed.people:
+        with doing(f"making the user {person.username}"):
+            visits[person.username], ids[person.username] = _enrol(administrator, slug, person)
+    for project in seed.projects:
+        with doing(f"making the project {project.name}"):
+            Filling(administrator, visits, ids, seed, project).run()
+    with doing("withdrawing the keys that seeding used"):
+        for visit in visits.values():
+            for token in visit.ask("GET", "/api/users/api-tokens/"):
+                visit.ask("DELETE", f"/api/users/api-tokens/{token['id']}/")
+
+
+def admit(door: Door, seed: PlaneSeed) -> Account:
+    email, password = seed.account.address.lower(), seed.account.password
+    with doing("issuing the agent's key"):
+        key = Visit(door).enter("/auth/sign-in/", email, password).new_key("Command line")
+    variables = {
+        "PLANE_URL": door.url,
+        "PLANE_API_KEY": key,
+        "PLANE_WORKSPACE": seed.workspace.slug,
+        "PLANE_USER": email,
+        "PLANE_PASSWORD": password,
+    }
+    return Account(email, password, variables)
+
+
+def _enrol(administrator: Visit, slug: str, person: PlaneUser) -> tuple[Visit, str]:
+    door, email = administrator.door, person.address.lower()
+    invitation = administrator.ask(
+        "POST",
+        f"/api/v1/workspaces/{slug}/invitations/",
+        {"email": email, "role": ROLES[person.role]},
+    )
+    password = person.password or door.password_for(person.username)
+    visit = Visit(door).enter("/auth/sign-up/", email, password)
+    visit.ask("POST", "/api/users/me/workspaces/invitations/", {"invitations": [invitation["id"]]})
+    first, _, last = person.full_name.partition(" ")
+    names = {"first_name": first, "last_name": last, "display_name": person.username}
+    user = visit.ask("PATCH", "/api/users/me/", names)
+    visit.ask("PATCH", "/api/users/me/onboard/", {"is_onboarded": True})
+    visit.ask("PATCH", "/api/users/me/tour-completed/", {"is_tour_completed": True})
+    return visit, user["id"]

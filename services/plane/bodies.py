@@ -1,0 +1,56 @@
+"""The values in a request's body."""
+
+import json
+from typing import Any
+
+import richtext
+from problems import Problem
+from werkzeug.wrappers import Request
+
+LARGEST_BODY = 5 << 20
+
+_FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
+_LISTS = ("assignees", "labels")
+_MOST_CONTAINERS = 20_000
+
+
+def body_of(request: Request) -> dict[str, Any]:
+    if request.method == "GET" or not request.content_length:
+        return {}
+    if request.mimetype in _FORMS:
+        form = request.form
+        return {name: form.getlist(name) if name in _LISTS else form[name] for name in form}
+    if request.mimetype != "application/json":
+        words = f'Unsupported media type "{request.content_type}" in request.'
+        raise Problem(415, {"detail": words})
+    data = request.get_data()
+    if data.count(b"[") + data.count(b"{") > _MOST_CONTAINERS:
+        raise Problem(413, {"error": "REQUEST_BODY_TOO_LARGE"})
+    try:
+        values = json.loads(data.decode())
+    except (ValueError, RecursionError) as error:
+        raise Problem(400, {"detail": f"JSON parse error - {error}"}) from None
+    if not isinstance(values, dict) or _depth(values) > 50:
+        words = f"Invalid data. Expected a dictionary, but got {type(values).__name__}."
+        raise Problem(400, {"non_field_errors": [words]})
+    return values
+
+
+def form_of(request: Request) -> dict[str, Any]:
+    """A page's form, as the API would have it."""
+    form = request.form
+    values: dict[str, Any] = {name: form[name].replace("\r\n", "\n") for name in form}
+    for name in [name for name in values if name.endswith("[]")]:
+        values[name[:-2]] = [each for each in form.getlist(name) if each]
+    for name in ("description", "comment"):
+        if name in values:
+            values[f"{name}_html"] = richtext.from_text(form.get(name, ""))
+    return values
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [each for each in level if isinstance(each, dict | list)]:
+        level = [part for each in level for part in (each.values() if type(each) is dict else each)]
+        depth += 1
+    return depth

@@ -1,0 +1,29 @@
+"""Plane's operations. Importing this fills the table of them."""
+
+from resources import (
+    accounts,
+    comments,
+    cycles,
+    invitations,
+    items,
+    labels,
+    links,
+    members,
+    projects,
+    states,
+    workspaces,
+)
+
+__all__ = [
+    "accounts",
+    "comments",
+    "cycles",
+    "invitations",
+    "items",
+    "labels",
+    "links",
+    "members",
+    "projects",
+    "states",
+    "workspaces",
+]

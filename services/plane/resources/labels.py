@@ -1,0 +1,87 @@
+"""A project's labels."""
+
+from calls import DONE, Answer, Call, operation
+from inputs import (
+    EXTERNAL,
+    NAME,
+    NOT_EXTERNAL,
+    PROSE,
+    checked,
+    id_in,
+    number,
+    once_from_outside,
+    optional,
+    text,
+)
+from listing import paged
+from problems import Problem, bad, forbidden, not_found
+
+from store import GUEST, MEMBER, Row, shown
+
+_DEFAULTS = {"description": "", "color": "", "sort_order": 65535.0, "parent": None, **NOT_EXTERNAL}
+
+
+@operation("v1", "GET", "P/labels")
+def list_all(call: Call) -> Answer:
+    return paged(call, _readable(call)[::-1])
+
+
+@operation("v1 form", "POST", "P/labels")
+def create(call: Call) -> Answer:
+    # API v1 asks only for a role in the workspace.
+    call.needs_in_workspace(MEMBER)
+    if call.way != "v1":
+        call.needs_to_manage()
+    values = _values(call, None) | {"project": call.project["id"]}
+    return 201, shown(call.add("labels", **_DEFAULTS | values | call.place))
+
+
+@operation("v1", "GET", "P/labels/ID")
+def retrieve(call: Call) -> Answer:
+    return 200, shown(_one(call, GUEST))
+
+
+@operation("v1 form", "PATCH", "P/labels/ID")
+def update(call: Call) -> Answer:
+    label = _one(call, MEMBER)
+    return 200, shown(call.change(label, _values(call, label)))
+
+
+@operation("v1 form", "DELETE", "P/labels/ID")
+def delete(call: Call) -> Answer:
+    call.store.remove("labels", _one(call, MEMBER))
+    for item in call.store.all("items"):
+        item["labels"] = [each for each in item["labels"] if call.store.get("labels", each)]
+    return DONE
+
+
+def _readable(call: Call) -> list[Row]:
+    """A member of another project is not refused, but is shown none."""
+    place = {"workspace": call.workspace["id"], "is_active": True}
+    if not call.store.first("project_members", member=call.user["id"], **place):
+        raise forbidden()
+    return call.listed("labels") if call.role_in(call.ids[0]) else []
+
+
+def _one(call: Call, role: int) -> Row:
+    if role > GUEST:
+        call.needs(role)
+    if call.way != "v1":
+        call.needs_to_manage()
+    if not any(each["id"] == call.ids[1] for each in _readable(call)):
+        raise not_found()
+    return call.row("labels")
+
+
+def _values(call: Call, own: Row | None) -> Row:
+    checks = {"name": NAME, "description": PROSE, "color": text(255, blank=True), **EXTERNAL}
+    checks |= {"sort_order": number, "parent": optional(id_in(call, "labels"))}
+    values = checked(call, checks, () if own else ["name"])
+    once_from_outside(call, "labels", "Label", values, own)
+    twin = call.store.first("labels", **call.place, name=values.get("name"))
+    if twin and not own:
+        words = "Label with the same name already exists in the project"
+        raise Problem(409, {"error": words, "id": twin["id"]})
+    if twin and twin is not own:
+        raise bad("The payload is not valid")
+    return values
