@@ -51,5 +51,5 @@ def _seeder(name: str) -> str:
     """A change to how a seed is read or planted makes a new image."""
     package = Path(__file__).parents[1]
     sources = sorted(package.glob(f"workplace/{name}/*.py"))
-    sources += [package / f"tasks/seeds/{each}.py" for each in (name, "shapes")]
+    sources += [*sorted(package.glob(f"tasks/seeds/{name}*.py")), package / "tasks/seeds/shapes.py"]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
