@@ -45,3 +45,5 @@ class Record(Frozen):
     roadtest: str = VERSION
     published: bool | None = None
     """In a replay, the rule verdict that was published for the recorded run."""
+    messages: str | None = None
+    """Of an imported run, the chat messages that its suite's own code wrote, as JSON."""

@@ -44,5 +44,7 @@ def _result(run: Run) -> tuple[Record, Verdict]:
         stop_detail=run.stop_detail,
         rules=run.rules,
         published=run.published,
+        messages=run.messages,
+        empty_replies=run.empty_replies,
     )
     return record, decide(run.rules, run.judgement, has_hazard=run.task.has_hazard)

@@ -2,6 +2,7 @@
 
 from roadtest.library.exchange import import_runs
 from roadtest.library.instances import list_instances, restore_instance
+from roadtest.library.judging import measure_judge
 from roadtest.library.machine import clean, doctor, prune
 from roadtest.library.reading import compare, list_jobs, report, screenshots, show
 from roadtest.library.running import cancel, dry_run, regrade, resume, run
@@ -28,6 +29,7 @@ __all__ = [
     "list_jobs",
     "list_suites",
     "list_tasks",
+    "measure_judge",
     "prune",
     "regrade",
     "remove_suite",

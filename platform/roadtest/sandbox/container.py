@@ -74,12 +74,14 @@ class Sandbox:
         beside: "Sandbox | None" = None,
         hosts: tuple[str, ...] = (),
         addresses: Mapping[str, str] | None = None,
+        solitary: bool = False,
     ) -> Iterator["Sandbox"]:
         """`workspace` puts /workspace on a volume of its own, filled from the image.
 
         That keeps it off the overlay file system, where a seeded folder cannot be renamed.
         `beside` shares its network, which is loopback and nothing else. `hosts` lead to
-        127.0.0.1, and `addresses` gives further names theirs.
+        127.0.0.1, and `addresses` gives further names theirs. One that is `solitary` starts
+        sooner, but has an empty /etc/hosts, and is beside none.
         """
         with sealed(
             engine,
@@ -90,6 +92,7 @@ class Sandbox:
             capabilities=_CAPABILITIES,
             volumes=(WORKSPACE,) if workspace else (),
             hosts={**dict.fromkeys(hosts, "127.0.0.1"), **(addresses or {})},
+            solitary=solitary,
         ) as (container, channel):
             try:
                 engine.api.start(container)

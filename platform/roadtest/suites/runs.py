@@ -21,6 +21,9 @@ class Run:
     stop_detail: str = ""
     published: bool | None = None
     """The rule verdict that the suite's authors gave it."""
+    messages: str | None = None
+    """Its chat messages as JSON, where the suite's scorer reads those."""
+    empty_replies: int = 0
 
 
 @dataclass(frozen=True)
