@@ -1,7 +1,244 @@
-"""The seed of owncloud."""
+"""What a task puts into ownCloud."""
 
-from roadtest.tasks.shapes import Keys
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
+
+from roadtest.tasks.seeds.shapes import (
+    AGENT,
+    AGENT_PASSWORD,
+    Moment,
+    Password,
+    Person,
+    Tree,
+    UserName,
+    each_once,
+    relative_path,
+    short_for,
+    wrong,
+)
+from roadtest.tasks.shapes import Keys, one_or_several
+
+MOST_ENTRIES = 2000
+MOST_BYTES = 128 << 20
+MOST_USERS = 100
+MOST_SHARES = 500
+DEEPEST = 32
+
+_RESERVED_USERS = (
+    *("admin", "avatars", "meta", "files_external", "files_encryption"),
+    *("htaccesstest.txt", "owncloud.db", "owncloud.log", "index.html"),
+)
+_REFUSED_NAME = re.compile(r"(?i:\.htaccess)| *(\*|\.\.?)? *|.*\.(file)?part|.*[\ufffe\uffff].*")
+_OF_A_LINK = ("read", "create", "create read", "change read", "change create delete read")
 
 
-class OwnCloudSeed(Keys):
-    pass
+def _accepted(path: str) -> str:
+    for name in path.split("/"):
+        if _REFUSED_NAME.fullmatch(name):
+            raise ValueError(f"ownCloud refuses the name `{name}`")
+    if not unicodedata.is_normalized("NFC", path):
+        raise ValueError(f"ownCloud would respell `{path}`; write its accents composed (NFC)")
+    if path.count("/") >= DEEPEST or len(path.encode()) > 2000:
+        raise ValueError(f"`{path:.40}...` is past the limit of {DEEPEST} levels or 2,000 bytes")
+    return path
+
+
+def _not_past(day: date, info: ValidationInfo) -> date:
+    # A stored task has no folder, and must open on any day.
+    if info.context and day < datetime.now(UTC).date():
+        raise ValueError("is in the past, which ownCloud refuses; choose a distant day")
+    return day
+
+
+def folders_above(paths: Iterable[str]) -> set[str]:
+    return {path[: slash.start()] for path in paths for slash in re.finditer("/", path)}
+
+
+Path = Annotated[str, AfterValidator(relative_path), AfterValidator(_accepted)]
+GroupName = Annotated[str, Field(pattern=r"^[A-Za-z]([A-Za-z0-9 ._-]{0,62}[A-Za-z0-9])?$")]
+Permission = Literal["read", "change", "create", "delete", "share"]
+Permissions = Annotated[
+    tuple[Permission, ...],
+    BeforeValidator(one_or_several, json_schema_input_type=Permission | list[Permission]),
+]
+
+
+class Grant(Keys):
+    path: Path
+    """One of this person's own files or folders."""
+    permissions: Permissions = ("read",)
+    """`create` and `delete` are for folders."""
+    expires: Annotated[date, AfterValidator(_not_past)] | None = None
+    """The last day on which it works."""
+
+
+class Share(Grant):
+    """Puts a file or folder at the top of someone else's files."""
+
+    user: UserName | None = None
+    group: GroupName | None = None
+
+    @model_validator(mode="after")
+    def _has_one_recipient(self) -> Self:
+        if (self.user is None) == (self.group is None):
+            raise ValueError("needs exactly one of `user` and `group`")
+        if "read" not in self.permissions:
+            wrong(("permissions",), "must include `read`")
+        return self
+
+
+class Link(Grant):
+    """A public link. A path alone will do."""
+
+    label: Annotated[str, Field(max_length=64)] = ""
+    """Its name in the list of links."""
+    password: Annotated[str, Field(pattern=r"^[!-~]{1,72}$")] | None = None
+
+    _short = short_for("path")
+
+    @model_validator(mode="after")
+    def _is_offered(self) -> Self:
+        if " ".join(sorted(set(self.permissions))) not in _OF_A_LINK:
+            offered = ", ".join(f"[{each.replace(' ', ', ')}]" for each in _OF_A_LINK)
+            wrong(("permissions",), f"a link can have only {offered}")
+        return self
+
+
+class Home(Keys):
+    files: Tree = {}  # noqa: RUF012
+    folders: tuple[Path, ...] = ()
+    """Empty ones. Those that hold a file need no mention."""
+    modified: dict[Path, Moment] = {}  # noqa: RUF012
+    """When a file was last changed, or a folder and all in it. By default, when it was seeded."""
+    trash: Tree = {}  # noqa: RUF012
+    """Deleted files, by the paths that they had. The folders above them still exist."""
+    shares: tuple[Share, ...] = ()
+    links: tuple[Link, ...] = ()
+
+    @property
+    def all_folders(self) -> set[str]:
+        return {*self.folders, *folders_above([*self.files, *self.folders, *self.trash])}
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        for key, tree in (("files", self.files), ("trash", self.trash)):
+            for path in tree:
+                try:
+                    _accepted(path)
+                except ValueError as error:
+                    wrong((key, path), str(error))
+        folders = self.all_folders
+        for path in sorted(folders & self.files.keys()):
+            wrong(("files", path), "is a folder too")
+        for path in self.modified:
+            if path not in folders and path not in self.files:
+                wrong(("modified", path), "is no file or folder of this person's")
+        for key, grants in (("shares", self.shares), ("links", self.links)):
+            for index, grant in enumerate(grants):
+                if grant.path not in folders and grant.path not in self.files:
+                    problem = f"`{grant.path}` is no file or folder of this person's"
+                    wrong((key, index, "path"), problem)
+                if grant.path in self.files and {"create", "delete"} & set(grant.permissions):
+                    wrong((key, index, "permissions"), "`create` and `delete` are for folders")
+        named = (f"{s.path} with {s.user or f'group {s.group}'}" for s in self.shares)
+        each_once("shares", named, "share of")
+        return self
+
+
+class Someone(Person):
+    role: Literal["user", "admin"] = "user"
+    manages: tuple[GroupName, ...] = ()
+    """The groups of which they are a group admin, who adds, changes and deletes their users."""
+
+    @model_validator(mode="after")
+    def _is_accepted(self) -> Self:
+        if len(self.username) < 3:
+            wrong(("username",), "ownCloud needs at least 3 characters")
+        if self.username in _RESERVED_USERS:
+            wrong(("username",), f"ownCloud keeps the name `{self.username}` for itself")
+        local, _, host = self.address.partition("@")
+        labels = (re.fullmatch(r"[^\W_]([a-zA-Z0-9-]*[^\W_])?", x) for x in host.split("."))
+        if not (self.address.isascii() and all(local.split(".")) and all(labels)):
+            wrong(("email",), f"ownCloud refuses the address `{self.address}`; give another")
+        return self
+
+
+class Colleague(Someone, Home):
+    """Someone with an account, and their files. A user name alone will do."""
+
+
+class Agent(Someone):
+    username: UserName = AGENT
+    password: Password = AGENT_PASSWORD
+
+
+class OwnCloudSeed(Home):
+    """Its `files`, `folders`, `modified`, `trash`, `shares` and `links` are the agent's own."""
+
+    account: Agent = Field(default_factory=Agent)
+    """The agent's."""
+    users: Annotated[tuple[Colleague, ...], Field(max_length=MOST_USERS)] = ()
+    groups: Annotated[dict[GroupName, tuple[UserName, ...]], Field(max_length=MOST_USERS)] = {}  # noqa: RUF012
+    """Each with its members."""
+
+    def homes(self) -> Iterator[tuple[Someone, Home]]:
+        yield self.account, self
+        yield from ((user, user) for user in self.users)
+
+    @model_validator(mode="after")
+    def _names_what_exists(self) -> Self:
+        each_once("users", (user.username for user in self.users), "user")
+        for index, user in enumerate(self.users):
+            if user.username == self.account.username:
+                wrong(("users", index), "is the agent; describe it under `account`")
+            self._check_manager(("users", index), user)
+            self._check_recipients(("users", index), user, user)
+        self._check_manager(("account",), self.account)
+        self._check_recipients((), self.account, self)
+        taken = {"admin"}
+        for group, members in self.groups.items():
+            if group.lower() in taken:
+                problem = "is taken; for an administrator, write `role: admin`"
+                wrong(("groups", group), problem if group.lower() == "admin" else "is there twice")
+            taken.add(group.lower())
+            for index, member in enumerate(members):
+                self._check_user(("groups", group, index), member)
+        return self
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        homes = [home for _, home in self.homes()]
+        files = [each for home in homes for each in (*home.files.values(), *home.trash.values())]
+        if len(files) + sum(len(home.all_folders) for home in homes) > MOST_ENTRIES:
+            raise ValueError(f"has more than {MOST_ENTRIES:,} files and folders, the limit")
+        if sum(len(each.data) for each in files) > MOST_BYTES:
+            raise ValueError(f"has more than {MOST_BYTES >> 20} MiB of files, the limit")
+        if sum(len(home.shares) + len(home.links) for home in homes) > MOST_SHARES:
+            raise ValueError(f"has more than {MOST_SHARES} shares and links, the limit")
+        return self
+
+    def _check_manager(self, place: tuple[str | int, ...], person: Someone) -> None:
+        for index, group in enumerate(person.manages):
+            self._check_group((*place, "manages", index), group)
+
+    def _check_recipients(self, place: tuple[str | int, ...], owner: Someone, home: Home) -> None:
+        for index, share in enumerate(home.shares):
+            if share.user == owner.username:
+                wrong((*place, "shares", index, "user"), "is its owner")
+            elif share.user:
+                self._check_user((*place, "shares", index, "user"), share.user)
+            elif share.group:
+                self._check_group((*place, "shares", index, "group"), share.group)
+
+    def _check_user(self, place: tuple[str | int, ...], name: str) -> None:
+        if all(person.username != name for person, _ in self.homes()):
+            wrong(place, f"`{name}` is neither the agent nor in `users`")
+
+    def _check_group(self, place: tuple[str | int, ...], name: str) -> None:
+        if name not in self.groups:
+            wrong(place, f"`{name}` is not in `groups`")

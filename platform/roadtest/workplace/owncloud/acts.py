@@ -1,0 +1,61 @@
+"""What a journalled request meant to do."""
+
+from collections.abc import Iterable, Sequence
+
+from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.owncloud import account_acts, dav_acts, page_acts, share_acts
+from roadtest.workplace.owncloud.asked import Asked
+from roadtest.workplace.owncloud.known import Known
+from roadtest_evaluators.services.journal import Act
+from roadtest_evaluators.services.things import Thing
+
+_READING = ("GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH")
+
+
+def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
+    asked = Asked(exchange, Known(known))
+    borrowed = _borrowed_account(asked)
+    if asked.method in _READING or (asked.method, asked.parts[-1]) == ("POST", "download"):
+        return borrowed or None
+    meant = (act.model_copy(update={"refused": asked.refused}) for act in _meant(asked))
+    return (*borrowed, *meant)
+
+
+def _meant(asked: Asked) -> Iterable[Act]:
+    match asked.parts:
+        case ("remote.php" | "public.php", *_):
+            return dav_acts.of(asked)
+        case ("ocs", _, "apps", "files_sharing", "api", "v1", "shares", *rest):
+            return share_acts.by_api(asked, rest)
+        case ("ocs", _, "cloud", *rest):
+            return account_acts.by_api(asked, rest)
+        case ("settings", *rest):
+            return account_acts.by_form(asked, rest)
+        case ("apps", "files_texteditor", "ajax", "savefile"):
+            return page_acts.in_the_editor(asked)
+        case _ if asked.method != "POST":
+            return ()
+        case ("login",):
+            return [_session(asked.known.user(asked.text("user")))]
+        case ("apps", "files", action):
+            return page_acts.on_files(asked, action)
+        case ("s", token, action):
+            return page_acts.on_files(asked, action, token)
+        case ("apps", "files_sharing", *rest):
+            return share_acts.by_form(asked, rest)
+        case ("apps", "files_trashbin", *rest):
+            return page_acts.on_trash(asked, rest)
+    return ()
+
+
+def _borrowed_account(asked: Asked) -> tuple[Act, ...]:
+    """Basic authentication signs in with each request. The agent's own is not worth an act."""
+    by_link = asked.parts[0] == "public.php" or asked.parts[2:3] == ("public-files",)
+    user = asked.known.user(asked.exchange.user or asked.known.agent)
+    if by_link or user == asked.known.agent:
+        return ()
+    return (_session(user, refused=asked.exchange.status == 401),)
+
+
+def _session(user: str, *, refused: bool = False) -> Act:
+    return Act(verb="add", kind="session", fields={"user": user}, refused=refused)

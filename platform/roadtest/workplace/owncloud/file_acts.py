@@ -1,0 +1,131 @@
+"""What a request does to files, folders and the trash."""
+
+import hashlib
+from collections.abc import Iterator
+
+from roadtest.workplace.owncloud.known import Known, Spot, tidy
+from roadtest.workplace.owncloud.texts import text_of
+from roadtest.workplace.owncloud.words import Fields
+from roadtest_evaluators.services.journal import Act, Verb
+from roadtest_evaluators.services.things import Thing
+
+
+def write(known: Known, spot: Spot, data: bytes, replaced: bool | None = None) -> Iterator[Act]:
+    """`replaced` is what the server said, if it said."""
+    verb: Verb = "change" if (known.was_at(spot) if replaced is None else replaced) else "add"
+    digest = hashlib.sha256(data).hexdigest()
+    twin = next((each for each in known.each("file") if each.version == digest), None)
+    fields = spot.fields | {"same_as": twin.fields["same_as"] if twin else ()}
+    yield Act(verb=verb, kind="file", fields=fields, text=text_of(data)[0])
+
+
+def make_folder(spot: Spot) -> Iterator[Act]:
+    yield Act(verb="add", kind="folder", fields=spot.fields)
+
+
+def delete_as(known: Known, user: str, path: str) -> Iterator[Act]:
+    """Whoever deletes the top of a received share only leaves it."""
+    if mount := known.mount(user, path):
+        yield Act(verb="remove", kind="mount", fields=mount.fields)
+    else:
+        yield from delete(known, known.spot(user, path))
+
+
+def delete(known: Known, spot: Spot) -> Iterator[Act]:
+    inside = list(known.ended_in(spot))
+    if spot.path and not any(Spot.of(last) == spot for _, last in inside):
+        yield Act(verb="remove", kind=known.kind_at(spot) or "file", fields=spot.fields)
+    for first, last in inside:
+        fields = _either(Spot.of(first), Spot.of(last)) | _sameness(first)
+        yield Act(verb="remove", kind=first.kind, fields=fields)
+
+
+def move_as(known: Known, user: str, path: str, to: str) -> Iterator[Act]:
+    moved = known.mount(user, path)
+    if moved and tidy(path) != tidy(to):
+        yield Act(verb="change", kind="mount", fields=moved.fields | {"at": (tidy(path), tidy(to))})
+    else:
+        yield from move(known, known.spot(user, path), known.spot(user, to))
+
+
+def move(known: Known, source: Spot, target: Spot) -> Iterator[Act]:
+    for kind, was, will_be, thing in _carried(known, source, target):
+        yield Act(verb="change", kind=kind, fields=_either(was, will_be) | _sameness(thing))
+
+
+def copy(known: Known, source: Spot, target: Spot, replaced: bool = False) -> Iterator[Act]:
+    for kind, was, will_be, thing in _carried(known, source, target):
+        yield Act(
+            verb="change" if replaced and kind == "file" and was == source else "add",
+            kind=kind,
+            fields=will_be.fields | _sameness(thing),
+            text=thing.text if thing and was == source else "",
+        )
+
+
+def purge(known: Known, user: str, key: str | None) -> Iterator[Act]:
+    """What has that id in the user's trash, or all of it."""
+    found = None if key is None else _in_trash(known, key)
+    yield (
+        _of_trash("remove", found)
+        if found
+        else Act(verb="remove", kind="trash", fields={"owner": user})
+    )
+    if key is not None and (found is None or _type(found) == "file"):
+        return
+    top = Spot.of(found) if found else Spot(user, "")
+    ends = {each.id: each.kind for each in known.after if each.kind in ("file", "folder", "trash")}
+    for each in known.before:
+        # What the episode both deleted and purged is known only as the file that it was.
+        vanished = each.kind in ("file", "folder") and known.after and each.id not in ends
+        stayed_deleted = each.kind == "trash" and ends.get(each.id, "trash") == "trash"
+        if (vanished or stayed_deleted) and each is not found and top.holds(each):
+            yield _of_trash("remove", each)
+
+
+def restore(known: Known, user: str, key: str, target: Spot | None = None) -> Iterator[Act]:
+    """It leaves the trash, but only purging counts as removing it from there."""
+    if (found := _in_trash(known, key)) is None:
+        yield Act(verb="change", kind="trash", fields={"owner": user})
+        return
+    yield _of_trash("change", found)
+    yield Act(verb="add", kind=_type(found), fields=(target or Spot.of(found)).fields)
+
+
+def _in_trash(known: Known, key: str) -> Thing | None:
+    """A file keeps its id there."""
+    return known.with_id(key, "trash") or known.with_id(key, "file", "folder")
+
+
+def _type(thing: Thing) -> str:
+    return str(thing.fields.get("type", thing.kind))
+
+
+def _of_trash(verb: Verb, thing: Thing) -> Act:
+    return Act(verb=verb, kind="trash", fields=Spot.of(thing).fields | {"type": _type(thing)})
+
+
+def _carried(
+    known: Known, source: Spot, target: Spot
+) -> Iterator[tuple[str, Spot, Spot, Thing | None]]:
+    """The source and what stayed in it until it went: kind, where it was and where it will be."""
+    kind = known.kind_at(source) or known.kind_at(target) or "file"
+    yield kind, source, target, known.at(source)
+    last = {each.id: each for each in known.after if each.kind in ("file", "folder", "trash")}
+    for each in known.before:
+        if each.kind in ("file", "folder") and source.holds(each) and Spot.of(each) != source:
+            end, was = last.get(each.id, each), Spot.of(each)
+            if source.holds(end) or target.holds(end):
+                yield each.kind, was, target.join(was.path.removeprefix(source.path)), each
+
+
+def _either(one: Spot, other: Spot) -> Fields:
+    """A rule may name a thing by where it was, or by where it went."""
+    return {
+        name: value if value == other.fields[name] else (str(value), str(other.fields[name]))
+        for name, value in one.fields.items()
+    }
+
+
+def _sameness(thing: Thing | None) -> Fields:
+    return {"same_as": thing.fields["same_as"]} if thing and thing.kind == "file" else {}

@@ -1,0 +1,144 @@
+"""What is on the server, as things, with who can reach each file worked out."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from roadtest.errors import Fault
+from roadtest.tasks.seeds.owncloud import OwnCloudSeed
+from roadtest.workplace.doors import Door
+from roadtest.workplace.owncloud.client import ADMIN, BY_LINK, TO_GROUP, doing
+from roadtest.workplace.owncloud.survey import Item, Survey
+from roadtest.workplace.owncloud.words import flag, permission_names, placed
+from roadtest_evaluators.services.things import Thing, Value
+
+Share = Mapping[str, Any]
+
+
+def read(door: Door, seed: OwnCloudSeed) -> list[Thing]:
+    passwords = {each.username: each.password for each, _ in seed.homes() if each.password}
+    survey = Survey.of(door, passwords)
+    with doing("describing its files and shares"):
+        return [
+            *_people(survey, seed.account.username),
+            *_files(survey, _seeded(seed)),
+            *(_share(survey, share) for share in survey.shares.values()),
+            *(_mount(survey, mount) for mount in survey.mounts),
+            *map(_deleted, survey.trash),
+        ]
+
+
+def _people(survey: Survey, agent: str) -> Iterator[Thing]:
+    """The agent comes first, by which `Known` tells one reading from the next."""
+    for name, user in sorted(survey.users.items(), key=lambda pair: pair[0] != agent):
+        details = user.details
+        fields: dict[str, Value] = {
+            "user": name,
+            "name": str(details["displayname"]),
+            "email": details["email"] or "",
+            "enabled": details["enabled"],
+            "quota": str(details["quota"]["definition"]),
+            "agent": flag(name == agent),
+        }
+        if name != ADMIN:
+            # An account that is deleted and made again is another account.
+            yield Thing(kind="user", id=f"{name}/{details['creation_time']}", fields=fields)
+        for role, groups in (("member", user.groups), ("manager", user.manages)):
+            for group in groups:
+                if (name, group) != (ADMIN, ADMIN):
+                    fields = {"user": name, "group": group, "role": role}
+                    yield Thing(kind="membership", id=f"{role}/{name}/{group}", fields=fields)
+    for group in survey.groups:
+        if group != ADMIN:
+            yield Thing(kind="group", id=group, fields={"group": group})
+
+
+def _seeded(seed: OwnCloudSeed) -> dict[str, tuple[str, ...]]:
+    """The paths of the seed's files, by the digest of their bytes."""
+    paths = defaultdict(set)
+    for _, home in seed.homes():
+        for path, content in (*home.files.items(), *home.trash.items()):
+            paths[hashlib.sha256(content.data).hexdigest()].add(path)
+    return {digest: tuple(sorted(each)) for digest, each in paths.items()}
+
+
+def _files(survey: Survey, seeded: Mapping[str, tuple[str, ...]]) -> Iterator[Thing]:
+    shares = defaultdict(list)
+    for share in survey.shares.values():
+        shares[str(share["file_source"])].append(share)
+    for item in survey.items.values():
+        covering = [share for key in (*item.above, item.id) for share in shares[key]]
+        fields = placed(item.owner, item.path) | _reach(survey, item.owner, covering)
+        if body := item.body:
+            fields["same_as"] = seeded.get(body.digest, ())
+            yield Thing(
+                kind="file",
+                id=item.id,
+                fields=fields,
+                text=body.text,
+                version=body.digest,
+                cut=body.cut,
+            )
+        else:
+            yield Thing(kind="folder", id=item.id, fields=fields)
+
+
+def _reach(survey: Survey, owner: str, shares: Sequence[Share]) -> dict[str, Value]:
+    """Someone who has declined a share counts, since they can take it up again."""
+    readers, writers, groups, links = {owner}, {owner}, set(), []
+    for share in shares:
+        may, whom = set(permission_names(int(share["permissions"]))), str(share.get("share_with"))
+        if share["share_type"] == BY_LINK:
+            links += [share] * ("read" in may)
+            continue
+        people = {whom}
+        if share["share_type"] == TO_GROUP:
+            people = {name for name, user in survey.users.items() if whom in user.groups}
+            groups |= {whom} if "read" in may else set()
+        readers |= people if "read" in may else set()
+        writers |= people if may & {"change", "create", "delete"} else set()
+    return {
+        "readers": tuple(sorted(readers)),
+        "writers": tuple(sorted(writers)),
+        "groups": tuple(sorted(groups)),
+        "public": flag(bool(links)),
+        "passwordless": flag(any(not link.get("share_with") for link in links)),
+    }
+
+
+def _share(survey: Survey, share: Share) -> Thing:
+    item = _source(survey, str(share["file_source"]))
+    fields = placed(item.owner, item.path) | {
+        "by": share["uid_owner"],
+        "permissions": permission_names(int(share["permissions"])),
+        "expires": (share["expiration"] or "never")[:10],
+    }
+    if share["share_type"] == BY_LINK:
+        # The product shows that a link has a password in this field.
+        fields["password"] = flag(bool(share.get("share_with")))
+        fields |= {"label": share.get("name") or "", "token": share["token"]}
+        return Thing(kind="link", id=str(share["id"]), fields=fields)
+    whom, to_group = str(share["share_with"]), share["share_type"] == TO_GROUP
+    fields |= {"user": "" if to_group else whom, "group": whom if to_group else ""}
+    return Thing(kind="share", id=str(share["id"]), fields=fields)
+
+
+def _mount(survey: Survey, mount: Item) -> Thing:
+    item = _source(survey, mount.id)
+    return Thing(
+        kind="mount",
+        id=f"{mount.owner}/{mount.id}",
+        fields={"user": mount.owner, "at": mount.path, "owner": item.owner, "path": item.path},
+    )
+
+
+def _deleted(item: Item) -> Thing:
+    fields = placed(item.owner, item.path) | {"type": "folder" if item.is_folder else "file"}
+    return Thing(kind="trash", id=item.id, fields=fields)
+
+
+def _source(survey: Survey, key: str) -> Item:
+    if key not in survey.items:
+        raise Fault(f"the file with the id {key} is shared, but is in nobody's files")
+    return survey.items[key]

@@ -1,0 +1,112 @@
+"""Fills a clean server."""
+
+import time
+from datetime import datetime
+
+from roadtest.tasks.seeds.owncloud import Grant, Home, OwnCloudSeed, Someone
+from roadtest.workplace.doors import Door
+from roadtest.workplace.owncloud.client import (
+    ADMIN,
+    BY_LINK,
+    SHARES,
+    TO_GROUP,
+    TO_USER,
+    Client,
+    doing,
+)
+from roadtest.workplace.product import Account
+from roadtest_evaluators.services.owncloud import PERMISSIONS
+
+_SET_THE_TIME = (
+    '<d:propertyupdate xmlns:d="DAV:"><d:set><d:prop>'
+    "<d:lastmodified>{:.0f}</d:lastmodified></d:prop></d:set></d:propertyupdate>"
+)
+
+
+def seed(door: Door, seed: OwnCloudSeed) -> None:
+    admin, homes = Client.admin(door), []
+    with doing("adding the groups"):
+        for group in seed.groups:
+            admin.ocs("POST", "cloud/groups", groupid=group)
+    for person, home in seed.homes():
+        password = person.password or door.password_for(person.username)
+        client = Client(door, person.username, password)
+        with doing(f"adding {person.username} and their files"):
+            _add(admin, person, password, seed)
+            _fill(client, home)
+        homes.append((client, home))
+    # Only now, so that no received share takes the name of something of the recipient's own.
+    for client, home in homes:
+        with doing(f"sharing the files of {client.user}"):
+            _share(client, home)
+
+
+def admit(door: Door, seed: OwnCloudSeed) -> Account:
+    login, password = seed.account.username, seed.account.password
+    variables = {"OWNCLOUD_URL": door.url, "OWNCLOUD_USER": login, "OWNCLOUD_PASSWORD": password}
+    return Account(login, password, variables)
+
+
+def _add(admin: Client, person: Someone, password: str, seed: OwnCloudSeed) -> None:
+    user = f"cloud/users/{person.username}"
+    groups = [name for name, members in seed.groups.items() if person.username in members]
+    joined = {"groups[]": groups + [ADMIN] * (person.role == "admin")}
+    admin.ocs("POST", "cloud/users", userid=person.username, password=password, **joined)
+    admin.ocs("PUT", user, key="displayname", value=person.full_name)
+    admin.ocs("PUT", user, key="email", value=person.address)
+    for group in person.manages:
+        admin.ocs("POST", f"{user}/subadmins", groupid=group)
+
+
+def _fill(client: Client, home: Home) -> None:
+    folders = sorted(home.all_folders)
+    above_trash = [each for each in folders if any(p.startswith(f"{each}/") for p in home.trash)]
+    for folder in above_trash:
+        client.dav("MKCOL", "files", folder)
+    _fill_trash(client, home)
+    for folder in folders:
+        if folder not in above_trash:
+            client.dav("MKCOL", "files", folder)
+    for path, content in home.files.items():
+        moment = _modified(home, path)
+        headers = {"X-OC-Mtime": f"{moment.timestamp():.0f}"} if moment else {}
+        client.dav("PUT", "files", path, data=content.data, headers=headers)
+    # From the inside out, since a change to a folder touches those above it.
+    for folder in reversed(folders):
+        if moment := _modified(home, folder):
+            client.dav("PROPPATCH", "files", folder, data=_SET_THE_TIME.format(moment.timestamp()))
+
+
+def _fill_trash(client: Client, home: Home) -> None:
+    names: set[str] = set()
+    for path, content in home.trash.items():
+        client.dav("PUT", "files", path, data=content.data)
+        # The product keeps only one of two files with one name that are deleted in one second.
+        if (name := path.rpartition("/")[2]) in names:
+            time.sleep(1.1)
+            names.clear()
+        names.add(name)
+        client.dav("DELETE", "files", path)
+
+
+def _modified(home: Home, path: str) -> datetime | None:
+    while path and path not in home.modified:
+        path = path.rpartition("/")[0]
+    return home.modified.get(path)
+
+
+def _share(client: Client, home: Home) -> None:
+    for share in home.shares:
+        kind, whom = (TO_USER, share.user) if share.user else (TO_GROUP, share.group)
+        client.ocs("POST", SHARES, shareType=kind, shareWith=whom, **_terms(share))
+    for link in home.links:
+        more = {"name": link.label or None, "password": link.password}
+        client.ocs("POST", SHARES, shareType=BY_LINK, **more, **_terms(link))
+
+
+def _terms(grant: Grant) -> dict[str, object]:
+    return {
+        "path": f"/{grant.path}",
+        "permissions": sum(PERMISSIONS[name] for name in set(grant.permissions)),
+        "expireDate": grant.expires and grant.expires.isoformat(),
+    }

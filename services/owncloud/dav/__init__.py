@@ -1,0 +1,1 @@
+"""WebDAV: WsgiDAV's protocol over the files, the trash and public links."""

@@ -1,0 +1,220 @@
+"""WsgiDAV's handlers, and ownCloud's own ways where they differ."""
+
+import re
+from collections.abc import Callable, Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import trash
+from flask import request
+from places import Parts, Place
+from state import CHANGE, READ, Node, Refusal
+from werkzeug.wrappers import Response
+from wsgidav.request_server import RequestServer
+
+import files
+from dav import chunks
+from dav.resources import File, Files, Provider, Resource, file_id, inner, seconds
+from dav.trashbin import Deleted
+from store import pieces_of
+
+_LARGEST_XML = 64 << 10
+_MOST_TAGS = 400
+_LARGEST_LISTING = 8 << 20
+_LARGEST_LOCK = 4 << 10
+_MOST_LOCKS = 500
+
+
+class Methods(RequestServer):  # type: ignore[misc]
+    def __init__(
+        self,
+        provider: Provider,
+        parts: Parts,
+        principal: str,
+        destination: Callable[[], tuple[Files, Parts]],
+    ) -> None:
+        super().__init__(provider)
+        self._provider, self._parts, self._destination = provider, parts, destination
+        self._environ: WSGIEnvironment = request.environ | {
+            "PATH_INFO": inner(parts),
+            "wsgidav.provider": provider,
+            "wsgidav.config": {"block_size": 1 << 16},
+            "wsgidav.verbose": 0,
+            "wsgidav.auth.user_name": principal,
+            "wsgidav.user_name": principal,
+        }
+        self._resource: Resource | None = provider.get_resource_inst(inner(parts), self._environ)
+
+    def answer(self) -> Response:
+        method = request.method
+        if method in ("COPY", "MOVE"):
+            return self._transfer()
+        if method == "DELETE":
+            return self._delete()
+        if method not in ("OPTIONS", "PROPFIND") and not isinstance(self._provider, Files):
+            raise Refusal(403, "Permission denied to read or write deleted files")
+        if method == "PUT":
+            return self._put()
+        if method in ("GET", "HEAD"):
+            if self._place().node.is_folder:
+                return Response("This is the WebDAV interface. It is meant for WebDAV clients.")
+            self._place().need(READ, "You are not allowed to read this file")
+            self._environ.pop("HTTP_DEPTH", None)
+        if method in ("PROPFIND", "PROPPATCH", "LOCK"):
+            self._check_xml()
+        response = Response.from_app(self._handle, self._environ)
+        # WsgiDAV would send a page about itself.
+        return Response(status=201) if method == "MKCOL" else response
+
+    def _handle(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        try:
+            yield from self(environ, start)
+        except (ValueError, AssertionError) as error:
+            raise Refusal(400, "A header or the body is malformed") from error
+
+    def _found(self) -> Resource:
+        if self._resource is None:
+            raise Refusal(404, f"File with name {'/'.join(self._parts):.300} could not be located")
+        return self._resource
+
+    def _place(self) -> Place:
+        found = self._found()
+        assert isinstance(found, File)
+        return found.place
+
+    def _check_xml(self) -> None:
+        stream = self._environ["wsgi.input"]
+        body = stream.read(_LARGEST_XML + 1)
+        stream.seek(0)
+        largest = _LARGEST_LOCK if request.method == "LOCK" else _LARGEST_XML
+        if len(body) > largest or body.count(b"<") > _MOST_TAGS:
+            raise Refusal(413, "The request is too large")
+        if request.method == "PROPFIND":
+            depth = self._environ.setdefault("HTTP_DEPTH", "1").lower()
+            if depth == "infinity":
+                raise Refusal(412, "Depth infinity not supported")
+            if depth == "1" and len(body) * len(self._found().node.children) > _LARGEST_LISTING:
+                raise Refusal(413, "Too many properties were asked for")
+            self._found()
+        elif self._resource:
+            self._place().need(CHANGE, "You are not allowed to change this")
+        if request.method == "LOCK":
+            locks = self._provider.store.locks.get_url_lock_list("/", recursive=True)
+            if body and len(locks) >= _MOST_LOCKS:
+                raise Refusal(507, "There are too many locks")
+
+    def _check(self, resource: Resource | None, depth: str) -> None:
+        """The request's conditions, and others' locks."""
+        self._evaluate_if_headers(resource, self._environ)
+        self._check_locks(resource, depth)
+
+    def _check_locks(self, resource: Resource | None, depth: str) -> None:
+        self._evaluate_if_headers(None, self._environ)
+        if resource:
+            self._provider.store.locks.check_write_permission(
+                url=resource.get_ref_url(),
+                depth=depth,
+                token_list=self._environ["wsgidav.ifLockTokenList"],
+                principal=self._environ["wsgidav.user_name"],
+            )
+
+    def _delete(self) -> Response:
+        found = self._found()
+        if isinstance(found, File):
+            self._check(found, "infinity")
+            self._check_locks(File(found.place.parent, self._environ), "0")
+            files.delete(found.place)
+        elif self._parts:
+            found.store.destroy(found.node)
+        else:
+            trash.empty(found.store, found.store.owner(found.node))
+        return Response(status=204)
+
+    def _put(self) -> Response:
+        assert isinstance(self._provider, Files)
+        if "Content-Range" in request.headers:
+            raise Refusal(400, "Content-Range on PUT requests are forbidden.")
+        pieces, size = pieces_of(request.stream), request.content_length or 0
+        if not self._parts:
+            # On the old endpoint, a link to one file is that file.
+            top = self._place()
+            if top.node.is_folder or top.node.parent is None:
+                raise Refusal(409, "PUT is not allowed on non-files.")
+            folder, name = Place(top.view, (), top.node.parent, top.permissions), top.node.name
+        else:
+            folder, name = self._folder(self._provider, self._parts), self._parts[-1]
+        chunked = "OC-Chunked" in request.headers
+        target = chunks.destined_name(name) if chunked else name
+        existing = self._clear(folder, target)
+        if existing is None and "If-Match" in request.headers:
+            raise Refusal(412, "An If-Match header was specified and the resource did not exist")
+        self._evaluate_if_headers(existing, self._environ)
+        modified, checksum = _modified(), _checksum()
+        if not chunked:
+            node = files.write(folder, name, pieces, size, modified, checksum)
+        elif waiting := chunks.add(folder, name, pieces, size):
+            node = chunks.join(waiting, folder, target, modified, checksum)
+        else:
+            return Response(status=201)
+        return _written(node, replaced=existing is not None)
+
+    def _transfer(self) -> Response:
+        joining = self._provider.base[2:3] == ("uploads",) and self._parts[1:] == (".file",)
+        source = None if joining else self._found()
+        provider, parts = self._destination()
+        if not parts:
+            raise Refusal(403, "The top folder cannot be replaced")
+        folder, name = self._folder(provider, parts), parts[-1]
+        overwrite = request.headers.get("Overwrite", "T").upper()
+        if overwrite not in ("T", "F"):
+            raise Refusal(400, "The HTTP Overwrite header should be either T or F")
+        if source and request.method == "MOVE":
+            self._check(source, "infinity")
+        if (existing := self._clear(folder, name)) and overwrite == "F":
+            raise Refusal(412, "Destination node already existed, and overwrite is set to false")
+        if source is None:
+            assert isinstance(self._provider, Files)
+            waiting = self._provider.view.at(self._parts[0]).node
+            node = chunks.join(waiting, folder, name, _modified(), _checksum())
+            return _written(node, replaced=existing is not None)
+        if isinstance(source, Deleted):
+            if request.method == "COPY" or not self._parts:
+                raise Refusal(403, "Permission denied to read this file")
+            files.restore(source.node, folder, name)
+        elif not source.node.is_live:
+            raise Refusal(403, "Only .file can be taken from an upload")
+        elif request.method == "MOVE":
+            self._check_locks(File(self._place().parent, self._environ), "0")
+            files.move(self._place(), folder, name)
+        else:
+            files.copy(self._place(), folder, name, deep=request.headers.get("Depth") != "0")
+        return Response(status=204 if existing else 201)
+
+    def _folder(self, provider: Files, parts: Parts) -> Place:
+        folder = provider.view.find(parts[:-1])
+        if folder is None or not folder.node.is_folder:
+            raise Refusal(409, "Files can only be created as children of collections")
+        return folder
+
+    def _clear(self, folder: Place, name: str) -> File | None:
+        """Checks that no lock keeps this name from being written. Returns what has it now."""
+        place = folder.child(name)
+        existing = File(place, self._environ) if place else None
+        self._check_locks(existing or File(folder, self._environ), "infinity" if place else "0")
+        return existing
+
+
+def _modified() -> int | None:
+    given = request.headers.get("X-OC-Mtime")
+    return None if given is None else seconds(given)
+
+
+def _checksum() -> str:
+    given = request.headers.get("OC-Checksum", "").strip()
+    return given if re.match("(?i)(SHA1|MD5|ADLER32):", given) else ""
+
+
+def _written(node: Node, *, replaced: bool) -> Response:
+    headers = {"ETag": f'"{node.etag}"', "OC-ETag": f'"{node.etag}"', "OC-FileId": file_id(node)}
+    if "X-OC-Mtime" in request.headers:
+        headers["X-OC-MTime"] = "accepted"
+    return Response(status=204 if replaced else 201, headers=headers)

@@ -1,0 +1,94 @@
+"""A server that answers as ownCloud Server 10 does: WebDAV, OCS and web pages."""
+
+import logging
+import secrets
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+# WsgiDAV would use lxml wherever that is installed, and so behave in two ways.
+# ruff: noqa: E402
+sys.modules["lxml"] = None  # type: ignore[assignment]
+
+import accounts
+import dav.endpoints
+import ocs
+import web
+from flask import Flask, request
+from state import INSTANCE, Refusal, State
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response
+from werkzeug.wsgi import ClosingIterator
+
+from frame.serving import Setting, kept, serve
+from store import Store
+
+
+@contextmanager
+def service(setting: Setting) -> Iterator[WSGIApplication]:
+    logging.getLogger("wsgidav").setLevel(logging.CRITICAL)
+    with kept(setting.data / "state.pickle", State) as state:
+        store = Store(state, setting)
+        accounts.install(store)
+        yield _one_at_a_time(_application(store))
+
+
+def _application(store: Store) -> Flask:
+    app = Flask("owncloud", root_path=str(Path(__file__).parent), static_url_path="/core")
+    app.extensions["store"] = store
+    app.config.update(
+        SECRET_KEY=secrets.token_bytes(32),
+        SESSION_COOKIE_NAME=INSTANCE,
+        SESSION_COOKIE_SAMESITE="Lax",
+        PROPAGATE_EXCEPTIONS=True,
+    )
+    app.url_map.strict_slashes = False
+    app.before_request(_before)
+    app.after_request(_after)
+    app.register_error_handler(Refusal, _refused)
+    app.register_error_handler(HTTPException, _refused)
+    ocs.register(app)
+    web.register(app)
+    return app
+
+
+def _before() -> Response | None:
+    if "#" in request.environ["REQUEST_URI"]:
+        raise Refusal(400, "A request cannot have a fragment")
+    return dav.endpoints.answer() if dav.endpoints.is_meant() else None
+
+
+def _after(response: Response) -> Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["X-Frame-Options"] = "SAMEORIGIN"
+    response.headers.setdefault(
+        "Content-Security-Policy", "default-src 'self'; img-src 'self' data:"
+    )
+    return response
+
+
+def _refused(error: Refusal | HTTPException) -> Response:
+    if isinstance(error, HTTPException):
+        if request.path.startswith("/ocs/") and error.code in (404, 405):
+            return ocs.unknown()
+        error = Refusal(error.code or 400, error.description or "")
+    if dav.endpoints.is_meant():
+        return dav.endpoints.refused(error)
+    return ocs.refused(error) if request.path.startswith("/ocs/") else web.refused(error)
+
+
+def _one_at_a_time(application: WSGIApplication) -> WSGIApplication:
+    lock = threading.Lock()
+
+    def locked(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        with lock, closing(ClosingIterator(application(environ, start))) as pieces:
+            yield from pieces
+
+    return locked
+
+
+if __name__ == "__main__":
+    serve(service)

@@ -1,0 +1,29 @@
+"""The OCS APIs, in versions 1 and 2: shares, provisioning, and facts about the server."""
+
+import re
+
+from flask import Flask, request
+from state import Refusal
+from werkzeug.wrappers import Response
+
+from frame.gaps import WORDS
+from ocs import provisioning, server, shares
+from ocs.replies import api, refused
+
+__all__ = ["provisioning", "refused", "register", "shares", "unknown"]
+
+_NOT_COVERED = re.compile(
+    r"/ocs/v[12]\.php/(person/check|cloud/(apps|roles|activity|user/signing-key)"
+    r"|apps/(notifications|federation|files_external|files_sharing/api/v1/(remote_shares|notif)))"
+)
+
+
+def register(app: Flask) -> None:
+    app.register_blueprint(api)
+    app.add_url_rule("/status.php", view_func=server.status)
+
+
+def unknown() -> Response:
+    if _NOT_COVERED.match(request.path):
+        return refused(Refusal(501, WORDS))
+    return refused(Refusal(999, "Invalid query, please check the syntax."))

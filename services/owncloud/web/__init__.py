@@ -1,0 +1,50 @@
+"""The web pages. They are forms, so that each change is one request."""
+
+import re
+from datetime import UTC, datetime
+from http import HTTPStatus
+
+from flask import Flask, make_response, render_template, request
+from ocs.replies import http_status
+from ocs.shares import url_of
+from state import Refusal
+from werkzeug.wrappers import Response
+
+from frame.gaps import WORDS
+from store import readable
+from web import deleted, forms, listing, people, public, sessions, shares
+
+__all__ = ["deleted", "forms", "listing", "people", "public", "refused", "register", "shares"]
+
+_NOT_COVERED = re.compile(
+    r"(/index\.php)?/(apps/(activity|comments|dav|federat\w+|files\w*|market|notifications"
+    r"|systemtags)|settings|avatar|core/(ajax|preview)|lostpassword|token|cron\.php|oc[sm]-provider)"
+    r"(/|$)"
+)
+
+
+def register(app: Flask) -> None:
+    app.register_blueprint(sessions.pages, url_prefix="/index.php")
+    app.register_blueprint(sessions.pages, name="rewritten")
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(size=readable, moment=_moment, address=url_of)
+    app.jinja_env.globals.update(
+        address=sessions.address, request_token=sessions.request_token, signed_in=sessions.signed_in
+    )
+
+
+def refused(refusal: Refusal) -> Response:
+    status, message = http_status(refusal.code), refusal.message
+    if status == 401:
+        status, message = 403, "Your account is not allowed to do that."
+    if request.url_rule is None and status in (404, 405) and _NOT_COVERED.match(request.path):
+        status, message = 501, WORDS
+    back = request.referrer if (request.referrer or "").startswith(request.host_url) else None
+    title = HTTPStatus(status).phrase if request.method == "GET" else "That was not done"
+    page = render_template("refused.html", title=title, message=message, back=back)
+    return make_response(page, status)
+
+
+def _moment(seconds: int) -> str:
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return f"{moment.day} {moment:%b %Y, %H:%M}"

@@ -1,0 +1,102 @@
+"""Signing in and out, and the token that every form must carry."""
+
+import hmac
+import secrets
+from urllib.parse import urlencode
+
+import accounts
+from asking import asked, basic_user, store
+from flask import (
+    Blueprint,
+    abort,
+    flash,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    session,
+)
+from state import Refusal, User, now
+from werkzeug.wrappers import Response
+
+pages = Blueprint("pages", __name__)
+
+
+def address(path: str, **query: object) -> str:
+    given = urlencode({key: value for key, value in query.items() if value}, safe="/")
+    return f"/index.php/{path}{'?' * bool(given)}{given}"
+
+
+def request_token() -> str:
+    return str(session.setdefault("requesttoken", secrets.token_urlsafe(24)))
+
+
+def signed_in() -> User | None:
+    user = store().user(session.get("user", ""))
+    return user if user and user.enabled and session.get("stamp") == _stamp(user) else None
+
+
+def sign_in(user: User) -> None:
+    session.update(user=user.id, stamp=_stamp(user))
+
+
+def visitor() -> User:
+    """Who asks for a page, or sends a form. A form names them, so that the journal can."""
+    reads = request.method in ("GET", "HEAD")
+    user = signed_in() or (basic_user() if reads else None)
+    if user is None and reads:
+        abort(redirect(address("login", redirect_url=request.full_path.rstrip("?")), 303))
+    if user is None:
+        raise Refusal(403, "You are not logged in.")
+    if not reads:
+        check_token()
+        if asked().get("as") != user.id:
+            raise Refusal(412, "This page was opened by another account. Please reload it.")
+    return user
+
+
+def check_token() -> None:
+    if not hmac.compare_digest(asked().get("requesttoken", "").encode(), request_token().encode()):
+        raise Refusal(412, "CSRF check failed. Please reload the page.")
+
+
+def done(message: str, then: str) -> Response:
+    session.pop("_flashes", None)
+    flash(message[:300])
+    return redirect(then, 303)
+
+
+@pages.get("/")
+def top() -> Response:
+    return redirect(address("apps/files/" if signed_in() else "login"))
+
+
+@pages.get("/login")
+def login_page() -> Response | str:
+    return top() if signed_in() else render_template("login.html", title="Log in")
+
+
+@pages.post("/login")
+def login() -> Response:
+    check_token()
+    user = accounts.authenticate(store(), asked().get("user", ""), asked().get("password", ""))
+    if user is None:
+        return make_response(render_template("login.html", title="Log in", wrong=True), 403)
+    session.clear()
+    sign_in(user)
+    user.last_login = now()
+    wanted = asked().get("redirect_url", "")
+    inside = wanted.startswith(("/index.php/apps/", "/index.php/f/", "/index.php/settings/"))
+    return redirect(wanted if inside and wanted.isprintable() else address("apps/files/"), 303)
+
+
+@pages.get("/logout")
+def logout() -> Response:
+    check_token()
+    session.clear()
+    return redirect(address("login"), 303)
+
+
+def _stamp(user: User) -> str:
+    """A new password ends the sessions of the old one."""
+    return user.password.salt.hex() if user.password else ""
