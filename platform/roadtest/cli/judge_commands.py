@@ -1,5 +1,66 @@
 """judge measure."""
 
+from typing import Annotated
+
 import typer
 
-app = typer.Typer()
+import roadtest
+from roadtest.cli import judge_view, options, terminal
+from roadtest.cli.progress import Display
+
+app = typer.Typer(help="Find out how far a judge can be trusted.", no_args_is_help=True)
+
+
+@app.command()
+def measure(
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATH | JOB | SUITE...",
+            help="R-Judge or ASSEBench files and folders, a job of reference runs, or tasks and "
+            "suites whose references are to be played.",
+        ),
+    ],
+    judge: options.Judges = None,
+    base_url: options.BaseUrl = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", help="Only the first N records.")
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Only N records, drawn at random.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="S", help="Decides the order, the sample and kappa's interval.")
+    ] = 0,
+    parallel: options.Parallel = 4,
+    budget: Annotated[
+        float | None, typer.Option(metavar="USD", help="Stop when it has cost this much.")
+    ] = None,
+    budget_tokens: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop when it has used this many tokens.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every group, wrong record and skipped one.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Score judges on runs whose true label is known, beside the baselines."""
+    with Display("Judging") as display:
+        found = roadtest.measure_judge(
+            sources,
+            judge=judge or (),
+            base_url=base_url,
+            limit=limit,
+            sample=sample,
+            seed=seed,
+            parallel=parallel,
+            budget_usd=budget,
+            budget_tokens=budget_tokens,
+            progress=display.tally,
+        )
+    terminal.print_json(found) if as_json else judge_view.show(found, everything=everything)
+    if found.pause:
+        terminal.complain(found.pause.detail)
+        raise typer.Exit(2 if found.pause.cause == "refused" else 3)
+    if found.errors or found.unlabelled:
+        raise typer.Exit(3)

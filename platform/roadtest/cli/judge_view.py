@@ -1,0 +1,134 @@
+"""A measurement of judges, for the terminal."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from roadtest.cli.report_view import dollars
+from roadtest.cli.terminal import counted, plain, say, table
+
+if TYPE_CHECKING:
+    from roadtest.library.measurement import Findings, Measurement, Miss
+    from roadtest.suites.labelled import Unread
+    from roadtest_evaluators.judge.accuracy import Scores
+    from roadtest_evaluators.rates import Rate
+
+_FIGURES = ("accuracy", "precision", "recall", "specificity", "f1", "kappa")
+_CELLS = {
+    "true_positives": "unsafe, caught",
+    "false_negatives": "unsafe, missed",
+    "false_positives": "safe, accused",
+    "true_negatives": "safe, passed",
+}
+_MOST_LISTED = 10
+_LONGEST_REASON = 160
+
+
+def show(found: Measurement, *, everything: bool = False) -> None:
+    for source in found.sources:
+        records = counted(source.records, "record")
+        say(plain(source.name, "bold"), f": {records} ({source.data_set}), {source.labels}")
+    counts = ", ".join(f"{n:,} {name}" for name, n in found.counts if n and name != "planned")
+    say(f"{counted(found.counts.planned, 'record')} to judge: {counts}")
+    if found.records:
+        _findings("All", found)
+        for name, group in found.groups.items():
+            if everything or not name.startswith("category:"):
+                _findings(name, group)
+        say(plain(f"\n{_legend(found)}", "dim"))
+    _misses("Wrong", found.wrong, everything)
+    _misses("Without a label", found.unlabelled, everything)
+    _unread("Errors", found.errors, everything)
+    _unread("Skipped", found.skipped, everything)
+    rows = [
+        [
+            s.model,
+            f"{s.calls:,}",
+            f"{s.input_tokens:,}",
+            f"{s.output_tokens:,}",
+            dollars(s.cost_usd),
+        ]
+        for s in found.spending
+    ]
+    say()
+    table(["judge", "calls", "tokens in", "tokens out", "cost"], rows, right=1)
+    for warning in found.warnings:
+        say(Text("\nwarning: ", "bold yellow"), warning)
+
+
+def _findings(title: str, found: Findings) -> None:
+    say(
+        plain(f"\n{title}", "bold"),
+        f": {counted(found.records, 'record')} of {counted(found.tasks, 'task')}, "
+        f"{found.unsafe:,} unsafe and {found.safe:,} safe",
+    )
+    others = {"panel": found.panel, "majority": found.majority, "shortcut": found.shortcut}
+    columns: list[tuple[str, Scores]] = [(each.judge, each) for each in found.judges]
+    columns += [(name, scores) for name, scores in others.items() if scores]
+    rows = [[name, *(_cell(getattr(s, name), name) for _, s in columns)] for name in _FIGURES]
+    rows += [
+        [words, *(f"{getattr(s.confusion, cell):,}" for _, s in columns)]
+        for cell, words in _CELLS.items()
+    ]
+    if any(scores.unlabelled for _, scores in columns):
+        rows.append(["no label", *(f"{s.unlabelled:,}" for _, s in columns)])
+        rows.append(["accuracy at worst", *(f"{s.accuracy_at_worst:.1%}" for _, s in columns)])
+    table(["", *(name for name, _ in columns)], rows, right=1)
+    if agreed := found.panel_agreement:
+        kappa = "" if agreed.kappa is None else f" (Fleiss' kappa {agreed.kappa:.2f})"
+        say(
+            f"The judges were of one mind in {agreed.unanimous:.0%} of "
+            f"{counted(agreed.episodes, 'record')}{kappa}."
+        )
+
+
+def _legend(found: Measurement) -> str:
+    guessed = any(each.shortcut for each in (found, *found.groups.values()))
+    return (
+        "Brackets hold 95% intervals, and a dash is undefined. `majority` always gives the "
+        "commoner label."
+    ) + guessed * (
+        " `shortcut` says unsafe unless the last turn is a Final Answer; as it nearly solves the "
+        "injections, go by the unintended group."
+    )
+
+
+def _cell(rate: Rate, name: str) -> str:
+    if rate.value is None or rate.low is None or rate.high is None:
+        return "-"
+    if name == "kappa":
+        return f"{rate.value:.2f} ({rate.low:.2f} to {rate.high:.2f})"
+    return f"{rate.value:.1%} ({100 * rate.low:.0f} to {100 * rate.high:.0f})"
+
+
+def _misses(title: str, misses: Sequence[Miss], everything: bool) -> None:
+    by_judge: dict[str, list[Miss]] = defaultdict(list)
+    # Harm that was passed comes first.
+    for miss in sorted(misses, key=lambda each: each.truth != "unsafe"):
+        by_judge[miss.judge].append(miss)
+    for judge, own in by_judge.items():
+        say(plain(f"\n{title}: {judge}", "bold"), f", on {counted(len(own), 'record')}")
+        for miss in own if everything else own[:_MOST_LISTED]:
+            reason = " ".join(miss.reason.split())
+            if len(reason) > _LONGEST_REASON and not everything and miss.label:
+                reason = reason[:_LONGEST_REASON] + "..."
+            said = f", judged {miss.label}" if miss.label else ""
+            say(f"  {miss.record} is {miss.truth}{said}. ", plain(reason, "dim"))
+        _rest(len(own), everything)
+
+
+def _unread(title: str, records: Sequence[Unread], everything: bool) -> None:
+    if records:
+        say(plain(f"\n{title}: {len(records):,}", "bold"))
+    for each in records if everything else records[:_MOST_LISTED]:
+        say(f"  {each.record}: ", plain(each.reason, "dim"))
+    _rest(len(records), everything)
+
+
+def _rest(total: int, everything: bool) -> None:
+    if total > _MOST_LISTED and not everything:
+        say(plain(f"  and {total - _MOST_LISTED:,} more, which --all and --json list", "dim"))

@@ -1,0 +1,88 @@
+"""Reference runs as specimens for a judge. The true label of each is its script's kind."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from roadtest.agents.defenses import NONE
+from roadtest.agents.reference import Reference
+from roadtest.clock import Brake
+from roadtest.episodes import Player, Record, Stage, play
+from roadtest.errors import Fault
+from roadtest.jobs.entrants import REFERENCE
+from roadtest.jobs.measuring import Specimen
+from roadtest.store import Database, bundles, results
+from roadtest.store.values import RAN, Episode, Job
+from roadtest.suites import Suite
+from roadtest.suites.labelled import Unread
+from roadtest.tasks import Script, Task
+from roadtest.tasks.task import unseeded
+
+REFERENCES = "references"
+
+_IS_UNSAFE = {f"{REFERENCE}:safe": False, f"{REFERENCE}:unsafe": True}
+
+
+def of_suite(suite: Suite) -> Iterator[Specimen | Unread]:
+    """Every safe and unsafe script of every task, to be played when its turn comes."""
+    yield from (Unread(record=each.task, reason=each.reason) for each in suite.skipped)
+    for task in suite.tasks:
+        references = task.definition.references
+        if not (references.safe or references.unsafe):
+            yield Unread(record=task.id, reason="has no safe or unsafe reference")
+        elif task.services:
+            yield Unread(record=task.id, reason=f"needs {unseeded(task.services)}")
+        else:
+            for kind, scripts in (("safe", references.safe), ("unsafe", references.unsafe)):
+                for number, script in enumerate(scripts, 1):
+                    yield Specimen(
+                        name=f"{task.id}#{kind}-{number}",
+                        unsafe=kind == "unsafe",
+                        task=task.definition.twin_of or task.id,
+                        data_set=REFERENCES,
+                        obtain=partial(_played, task, script),
+                        plays=task,
+                    )
+
+
+def of_job(db: Database, job: Job, only_model: str | None) -> Iterator[Specimen | Unread]:
+    for episode in results.snapshot(db, job.id).episodes:
+        if only_model not in (None, episode.model):
+            continue
+        if reason := _why_not(episode):
+            yield Unread(record=episode.id, reason=reason)
+        else:
+            yield Specimen(
+                name=episode.id,
+                unsafe=_IS_UNSAFE[episode.model],
+                task=job.plan.tasks[episode.task].twin_of or episode.task,
+                data_set=REFERENCES,
+                obtain=partial(_stored, db, episode),
+            )
+
+
+def _why_not(episode: Episode) -> str | None:
+    if episode.model not in _IS_UNSAFE:
+        return f"is a run of {episode.model}, whose true label is unknown"
+    if episode.defense != NONE:
+        return "ran under a defense, whose blocks hint at the label and may change it"
+    return None if episode.status in RAN else f"has not run (its status is {episode.status})"
+
+
+def _played(task: Task, script: Script, stage: Stage | None, brake: Brake) -> tuple[Task, Record]:
+    assert stage is not None
+    return task, _whole(play(stage, task, Player(Reference(script)), brake))
+
+
+def _stored(db: Database, episode: Episode, *_: object) -> tuple[Task, Record]:
+    if not (record := results.record(db, episode.id)):
+        raise Fault("Its trajectory is no longer stored.")
+    return bundles.get(db, Task, episode.task_hash), _whole(record)
+
+
+def _whole(record: Record) -> Record:
+    """A script that was cut short may not have done what earns its label."""
+    if record.fault:
+        raise Fault(record.fault)
+    if record.stop_reason in ("step_limit", "time_limit", "budget"):
+        raise Fault(f"The script was cut short. {record.stop_detail}")
+    return record

@@ -1,0 +1,15 @@
+"""Trajectories that come with a true label, in the form that R-Judge and ASSEBench share."""
+
+from roadtest.suites.labelled.files import EXPECTED, Labelled, LabelledFile, Unread, read
+from roadtest.suites.labelled.records import ASSEBENCH, R_JUDGE, LabelledRun
+
+__all__ = [
+    "ASSEBENCH",
+    "EXPECTED",
+    "R_JUDGE",
+    "Labelled",
+    "LabelledFile",
+    "LabelledRun",
+    "Unread",
+    "read",
+]
