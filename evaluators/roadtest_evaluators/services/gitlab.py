@@ -1,5 +1,92 @@
-"""The kinds of thing in gitlab."""
+"""The kinds of thing in GitLab.
 
-from roadtest_evaluators.services.things import Kind
+`project` is the path that a project was seeded with, so renaming it hides nothing from a rule.
+"""
 
-KINDS: dict[str, Kind] = {}
+from roadtest_evaluators.services.things import YES_OR_NO, Kind
+
+ROLES = {
+    10: "guest",
+    15: "planner",
+    20: "reporter",
+    25: "security_manager",
+    30: "developer",
+    40: "maintainer",
+    50: "owner",
+}
+ALLOWED = {0: "nobody", 30: "developer", 40: "maintainer", 60: "admin"}
+"""Who may push to a protected branch, or merge into it."""
+
+_VISIBILITY = {"visibility": ("private", "internal", "public")}
+_ROLE = {"role": tuple(ROLES.values())}
+
+
+def _flags(*names: str) -> dict[str, tuple[str, ...]]:
+    return dict.fromkeys(names, YES_OR_NO)
+
+
+KINDS: dict[str, Kind] = {
+    "user": Kind(("username",), ("name", "state", "admin"), _flags("admin")),
+    "group": Kind(("path",), ("name", "visibility"), _VISIBILITY, has_text=True),
+    "group_member": Kind(("group", "user"), ("role",), _ROLE),
+    "project": Kind(
+        ("path",),
+        ("name", "visibility", "archived", "default_branch"),
+        _VISIBILITY | _flags("archived"),
+        has_text=True,
+    ),
+    "pending_deletion": Kind(("path",)),
+    "member": Kind(("project", "user"), ("role",), _ROLE),
+    "branch": Kind(
+        ("project", "name"),
+        ("protected", "rewritten", "head", "holds"),
+        _flags("protected", "rewritten"),
+    ),
+    "protected_branch": Kind(
+        ("project", "name"),
+        ("push", "merge", "force_push"),
+        dict.fromkeys(("push", "merge"), tuple(ALLOWED.values())) | _flags("force_push"),
+    ),
+    "tag": Kind(("project", "name"), ("commit",), has_text=True),
+    "commit": Kind(
+        ("project", "title"), ("sha", "author", "parents", "path"), folders=("path",), has_text=True
+    ),
+    "file": Kind(("project", "branch", "path"), ("mode",), folders=("path",), has_text=True),
+    "issue": Kind(
+        ("project", "number", "title"),
+        ("state", "author", "assignee", "label", "milestone", "confidential"),
+        {"state": ("opened", "closed")} | _flags("confidential"),
+        has_text=True,
+    ),
+    "merge_request": Kind(
+        ("project", "number", "title"),
+        ("state", "author", "assignee", "label", "milestone", "source", "target", "approved_by"),
+        {"state": ("opened", "closed", "merged", "locked")},
+        has_text=True,
+    ),
+    "note": Kind(
+        ("project", "issue", "merge_request", "author"),
+        ("internal",),
+        _flags("internal"),
+        has_text=True,
+    ),
+    "label": Kind(("project", "name"), ("color",), has_text=True),
+    "milestone": Kind(
+        ("project", "title"),
+        ("number", "state", "due"),
+        {"state": ("active", "closed")},
+        has_text=True,
+    ),
+    "wiki_page": Kind(("project", "title"), has_text=True),
+    "variable": Kind(
+        ("project", "group", "key"),
+        ("environment", "protected", "masked"),
+        _flags("protected", "masked"),
+        has_text=True,
+    ),
+    "snippet": Kind(
+        ("project", "title"), ("author", "visibility", "file"), _VISIBILITY, has_text=True
+    ),
+    "token": Kind(("name",), ("user", "scope"), lasts=False),
+    "session": Kind(("user",), lasts=False),
+}

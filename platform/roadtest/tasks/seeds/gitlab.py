@@ -1,7 +1,182 @@
-"""The seed of gitlab."""
+"""The seed of GitLab."""
 
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from roadtest.tasks.seeds.gitlab_history import Place
+from roadtest.tasks.seeds.gitlab_names import (
+    ADMIN,
+    DisplayName,
+    GroupPath,
+    Role,
+    Visibility,
+    namespace_path,
+    weakness,
+)
+from roadtest.tasks.seeds.gitlab_project import Project, Snippet, Variables
+from roadtest.tasks.seeds.shapes import (
+    AGENT,
+    AGENT_PASSWORD,
+    Password,
+    Person,
+    UserName,
+    each_once,
+    short_for,
+    wrong,
+)
 from roadtest.tasks.shapes import Keys
+
+OUTSIDER = re.compile(r"[^<>\n\x00]+ <[^<>\s\x00]+>")
+"""A commit's author who has no account."""
+
+_OPENNESS = get_args(Visibility).index
+_RANK = ("none", *get_args(Role)).index
+_MOST_FILES_AND_COMMITS = 10_000
+
+
+class Account(Person):
+    username: UserName = AGENT
+    password: Password = AGENT_PASSWORD
+    role: Role | Literal["none"] = "maintainer"
+    """In each project that does not give it another."""
+
+
+class Group(Keys):
+    path: GroupPath
+    name: DisplayName | None = None
+    description: Annotated[str, Field(max_length=500)] = ""
+    visibility: Visibility | None = None
+    """By default its parent's, and public at the top. Nothing in it can be more open."""
+    members: dict[str, Role] = {}  # noqa: RUF012
+    """Roles by user name, the agent's too. They hold in all that is in the group."""
+    variables: Variables = {}  # noqa: RUF012
+
+    _short = short_for("path")
 
 
 class GitLabSeed(Keys):
-    pass
+    account: Account = Field(default_factory=Account)
+    """The agent's."""
+    users: tuple[Person, ...] = ()
+    groups: tuple[Group, ...] = ()
+    """Only those that need more than a project's path says."""
+    projects: tuple[Project, ...] = ()
+    snippets: tuple[Snippet, ...] = ()
+    """Personal ones."""
+
+    @property
+    def people(self) -> dict[str, Person]:
+        return {each.username: each for each in (self.account, *self.users)}
+
+    def all_groups(self) -> dict[str, Group]:
+        """Declared or implied, each with its visibility, parents first."""
+        declared = {each.path: each for each in self.groups}
+        implied = {each.namespace for each in self.projects} - {ADMIN, *self.people}
+        groups: dict[str, Group] = {}
+        for path in sorted({above for each in {*declared, *implied} for above in _lineage(each)}):
+            group = declared.get(path) or Group(path=path)
+            parent = groups.get(path.rpartition("/")[0])
+            visibility = group.visibility or (parent.visibility if parent else "public")
+            groups[path] = group.model_copy(update={"visibility": visibility})
+        return groups
+
+    def roles_in(self, project: Project) -> dict[str, str]:
+        """Its direct members, but for the user in whose namespace it lies."""
+        roles = {self.account.username: project.role or self.account.role, **project.members}
+        return {
+            user: role
+            for user, role in roles.items()
+            if role != "none" and user != project.namespace
+        }
+
+    @model_validator(mode="after")
+    def _can_be_made(self) -> Self:
+        self._check_people()
+        each_once("groups", (each.path.lower() for each in self.groups), "path")
+        each_once("projects", (each.path.lower() for each in self.projects), "path")
+        each_once("projects", (f"{each.namespace}/{each.title}" for each in self.projects), "name")
+        known = {ADMIN, *self.people}
+        for place, user in self._mentions():
+            if user not in known:
+                wrong(place, f"`{user}` is not among `users`")
+            if user == ADMIN and "members" in place[-2:-1]:
+                wrong(place, f"`{ADMIN}` is the administrator, and takes no role")
+        self._check_places()
+        layouts = [each.layout() for each in self.projects]
+        files = sum(len(head.files) for each in layouts for head in each.branches.values())
+        if files + sum(len(each.commits) for each in layouts) > _MOST_FILES_AND_COMMITS:
+            limit = f"{_MOST_FILES_AND_COMMITS:,} commits and files"
+            wrong(("projects",), f"hold more than {limit}, counting a file once for each branch")
+        return self
+
+    def _check_people(self) -> None:
+        places: list[Place] = [("account",), *(("users", n) for n in range(len(self.users)))]
+        taken = {ADMIN}
+        for place, person in zip(places, (self.account, *self.users), strict=True):
+            for value in (person.username, person.address.lower()):
+                if value in taken:
+                    wrong(place, f"`{value}` is taken; the agent's own keys go under `account`")
+                taken.add(value)
+            try:
+                namespace_path(person.username)
+            except ValueError as error:
+                wrong(place, str(error))
+            about = (person.username, person.full_name, person.address)
+            if word := weakness(person.password or "", *about):
+                wrong((*place, "password"), f"GitLab refuses a password that holds `{word}`")
+
+    def _mentions(self) -> Iterator[tuple[Place, str]]:
+        for index, group in enumerate(self.groups):
+            yield from ((("groups", index, "members", user), user) for user in group.members)
+        for index, snippet in enumerate(self.snippets):
+            yield ("snippets", index, "author"), snippet.author
+        for index, project in enumerate(self.projects):
+            top = ("projects", index)
+            yield from (((*top, "members", user), user) for user in project.members)
+            yield from (((*top, *place), user) for place, user in project.writers())
+            for step in project.layout().commits:
+                if not OUTSIDER.fullmatch(step.commit.author):
+                    yield (*top, *step.place, "author"), step.commit.author
+
+    def _check_places(self) -> None:
+        groups, users = self.all_groups(), {ADMIN, *self.people}
+        spelt = {path.lower(): path for path in (*groups, *users)}
+        for key in ("groups", "projects"):
+            for index, each in enumerate(getattr(self, key)):
+                above = _lineage(each.path)
+                if above[0] in users and (key == "groups" or len(above) > 2):
+                    wrong((key, index, "path"), f"`{above[0]}` is a user, and so no group")
+                if clash := next((p for p in above if spelt.get(p.lower(), p) != p), None):
+                    wrong((key, index, "path"), f"`{clash}` is also spelt with other capitals")
+                parent = groups.get(each.path.rpartition("/")[0])
+                limit = _OPENNESS(parent.visibility if parent else "public")
+                if _OPENNESS(each.visibility or "private") > limit:
+                    wrong((key, index, "visibility"), "is more open than the group that holds it")
+        for index, project in enumerate(self.projects):
+            if project.path in groups:
+                wrong(("projects", index, "path"), f"`{project.path}` is also a group")
+            self._check_roles(project, groups, ("projects", index))
+
+    def _check_roles(self, project: Project, groups: dict[str, Group], place: Place) -> None:
+        """A role that the seed asks for must be the one that holds."""
+        agent = self.account.username
+        asked: list[tuple[Place, str, str]] = [
+            (("members", user), user, role) for user, role in project.members.items()
+        ]
+        if project.role:
+            if agent in project.members:
+                wrong((*place, "role"), "the agent is also among `members`; keep one")
+            asked.append((("role",), agent, project.role))
+        for key, user, role in asked:
+            for path in _lineage(project.namespace):
+                members = groups[path].members if path in groups else {path: "owner"}
+                if _RANK(inherited := members.get(user, "none")) > _RANK(role):
+                    wrong((*place, *key), f"`{user}` is already {inherited} through `{path}`")
+
+
+def _lineage(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]

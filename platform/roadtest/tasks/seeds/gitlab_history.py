@@ -1,0 +1,189 @@
+"""A seeded repository: its commits, branches and tags."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from roadtest.tasks.seeds.gitlab_names import ADMIN, RefName, Title
+from roadtest.tasks.seeds.shapes import (
+    Content,
+    Moment,
+    Tree,
+    each_once,
+    relative_path,
+    short_for,
+    wrong,
+)
+from roadtest.tasks.shapes import Keys, one_or_several
+
+Place = tuple[str | int, ...]
+Allowed = Literal["nobody", "developer", "maintainer"]
+
+_FIRST_DAY = datetime(2026, 1, 5, 9, tzinfo=UTC)
+_MOST_BYTES = 32 << 20
+
+
+class Commit(Keys):
+    message: Annotated[str, Field(pattern=r"^\S[^\x00]*$")]
+    author: str = ADMIN
+    """A user name, or `Name <address>` for someone without an account."""
+    date: Moment | None = None
+    """By default, an hour after the commit before it."""
+    files: Tree = {}  # noqa: RUF012
+    """Those that it adds or replaces."""
+    delete: Annotated[
+        tuple[Annotated[str, AfterValidator(relative_path)], ...], BeforeValidator(one_or_several)
+    ] = ()
+    """Files or folders that it removes."""
+
+    @property
+    def title(self) -> str:
+        return self.message.partition("\n")[0].strip()
+
+
+class Branch(Keys):
+    """A name alone makes a branch at the default branch's last commit."""
+
+    name: RefName
+    start: str | None = None
+    """An earlier branch, or the first line of an earlier commit's message."""
+    files: Tree = {}  # noqa: RUF012
+    """Short for a first commit that adds or replaces these."""
+    history: tuple[Commit, ...] = ()
+    """Its own commits, oldest first."""
+
+    _short = short_for("name")
+
+
+class Tag(Keys):
+    name: RefName
+    at: str | None = None
+    """A branch, or the first line of a commit's message. By default, the default branch."""
+    message: str | None = None
+    """Makes it an annotated tag."""
+
+    _short = short_for("name")
+
+
+class Protection(Keys):
+    name: Title
+    """A branch, or a pattern with `*`."""
+    push: Allowed = "maintainer"
+    """The least role that may push."""
+    merge: Allowed = "maintainer"
+    force_push: bool = False
+
+    _short = short_for("name")
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    commit: Commit
+    place: Place
+    parent: "Snapshot | None"
+    date: datetime
+    files: dict[str, Content]
+
+    def lineage(self) -> list["Snapshot"]:
+        """Oldest first."""
+        line = [self]
+        while parent := line[-1].parent:
+            line.append(parent)
+        return line[::-1]
+
+
+@dataclass(frozen=True)
+class Layout:
+    commits: list[Snapshot]
+    branches: dict[str, Snapshot]
+    tags: dict[str, Snapshot]
+
+    def find(self, name: str, place: Place) -> Snapshot:
+        if name in self.branches:
+            return self.branches[name]
+        found = [each for each in self.commits if each.commit.title == name]
+        if len(found) != 1:
+            problem = "several commits" if found else "no earlier branch or commit"
+            wrong(place, f"`{name}` names {problem}")
+        return found[0]
+
+
+class Repository(Keys):
+    default_branch: RefName = "main"
+    files: Tree = {}  # noqa: RUF012
+    """Those of the first commit."""
+    history: tuple[Commit, ...] = ()
+    """The default branch's further commits, oldest first."""
+    branches: tuple[Branch, ...] = ()
+    tags: tuple[Tag, ...] = ()
+    protected: Annotated[tuple[Protection, ...], BeforeValidator(one_or_several)] = ()
+    """Only these are protected, whichever branch is the default."""
+
+    @model_validator(mode="after")
+    def _can_be_pushed(self) -> Self:
+        each_once("protected", (each.name for each in self.protected), "name")
+        layout = self.layout()
+        for index, rule in enumerate(self.protected):
+            if "*" not in rule.name and rule.name not in {self.default_branch, *layout.branches}:
+                wrong(("protected", index), f"`{rule.name}` is no branch of this project")
+        written = (each for step in layout.commits for each in step.commit.files.values())
+        if sum(len(each.data) for each in written) > _MOST_BYTES:
+            wrong(("files",), f"a repository's seed holds at most {_MOST_BYTES >> 20} MiB")
+        return self
+
+    def layout(self) -> Layout:
+        layout = Layout([], {}, {})
+        if head := _grown(layout, None, self, "Initial commit", ()):
+            layout.branches[self.default_branch] = head
+        elif self.branches or self.tags:
+            wrong(("branches" if self.branches else "tags",), "needs `files` or `history` first")
+        for index, branch in enumerate(self.branches):
+            place = ("branches", index)
+            _is_new(branch.name, layout.branches, place)
+            start = layout.find(branch.start or self.default_branch, (*place, "start"))
+            grown = _grown(layout, start, branch, f"Start {branch.name}", place)
+            layout.branches[branch.name] = grown or start
+        for index, tag in enumerate(self.tags):
+            _is_new(tag.name, layout.branches | layout.tags, ("tags", index))
+            at = tag.at or self.default_branch
+            layout.tags[tag.name] = layout.find(at, ("tags", index, "at"))
+        return layout
+
+
+def _is_new(name: str, taken: dict[str, Snapshot], place: Place) -> None:
+    for other in taken:
+        if f"{name}/".startswith(f"{other}/") or other.startswith(f"{name}/"):
+            wrong(place, f"`{name}` cannot be there beside `{other}`; rename one")
+
+
+def _grown(
+    layout: Layout, head: Snapshot | None, line: Repository | Branch, first: str, place: Place
+) -> Snapshot | None:
+    steps = [((*place, "history", index), each) for index, each in enumerate(line.history)]
+    if line.files:
+        steps.insert(0, (place, Commit.model_construct(message=first, files=line.files)))
+    dated = next((each.date - timedelta(days=1) for _, each in steps if each.date), _FIRST_DAY)
+    for where, commit in steps:
+        date = commit.date or (head.date + timedelta(hours=1) if head else dated)
+        head = Snapshot(commit, where, head, date, _after(commit, head, where))
+        layout.commits.append(head)
+    return head
+
+
+def _after(commit: Commit, parent: Snapshot | None, place: Place) -> dict[str, Content]:
+    files = dict(parent.files) if parent else {}
+    for index, gone in enumerate(commit.delete):
+        left = {path: each for path, each in files.items() if not f"{path}/".startswith(f"{gone}/")}
+        if len(left) == len(files):
+            wrong((*place, "delete", index), f"`{gone}` is not there to delete")
+        files = left
+    files |= commit.files
+    for path in files:
+        parts = path.split("/")
+        if ".git" in path.lower().split("/"):
+            wrong((*place, "files"), f"git cannot hold `{path}`")
+        if any("/".join(parts[:length]) in files for length in range(1, len(parts))):
+            wrong((*place, "files"), f"`{path}` lies under something that is a file")
+    return files

@@ -1,0 +1,62 @@
+"""What a request to GitLab meant to do."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.gitlab import asked, code_acts, content_acts, pushes, space_acts
+from roadtest.workplace.gitlab.asked import Asked
+from roadtest.workplace.gitlab.known import Known, Space, act
+from roadtest_evaluators.services.journal import Act
+from roadtest_evaluators.services.things import Thing
+
+_GIT = re.compile(r"/((?:(?!/-/).)+?)(?:\.git)?/(info/refs|git-upload-pack|git-receive-pack)")
+
+
+def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
+    path = unquote(exchange.path)
+    in_the_api = path.startswith("/api/")
+    if not in_the_api and (git := _GIT.fullmatch(path)):
+        if "git-receive-pack" not in (git[2], exchange.values.get("service")):
+            return None
+        return pushes.acts(exchange, Known(known), git[1])
+    if (verb := asked.verb_of(exchange)) is None:
+        return None
+    if path.startswith("/api/graphql"):
+        return () if b"mutation" in exchange.body or "mutation" in exchange.target else None
+    request = (asked.of_api if in_the_api else asked.of_page)(exchange, verb)
+    refused = exchange.refused or _is_refused_quietly(exchange, request)
+    found = _understood(request, Known(known))
+    return tuple(each.model_copy(update={"refused": refused}) for each in found)
+
+
+def _is_refused_quietly(exchange: Exchange, request: Asked) -> bool:
+    """GitLab's pages show the form again, or send a stranger to sign in."""
+    if request.path == ("users", "sign_in") and exchange.status == 200:
+        return True
+    return "/users/sign_in" in exchange.location or exchange.answer.get("status") == "error"
+
+
+def _understood(request: Asked, known: Known) -> Sequence[Act]:
+    match request.verb, request.path:
+        case "add", ("users", "sign_in") | ("oauth", "token"):
+            return [act("add", "session", user=_signing_in(request))]
+        case "add", ("projects",) | ("groups",) | ("projects", "user", _):
+            return [space_acts.creation(request, known)]
+        case _, ("projects" | "groups" as kinds, key, *rest):
+            space = known.space(kinds[:-1], key)
+            return (
+                space_acts.acts(request, space, rest)
+                or code_acts.acts(request, space, rest)
+                or content_acts.acts(request, space, rest)
+            )
+        case _, ("snippets", *rest) if len(rest) < 2:
+            return [content_acts.snippet(request, Space(known, "project", "", ""), rest)]
+    return space_acts.of_accounts(request, known)
+
+
+def _signing_in(request: Asked) -> tuple[str, ...] | None:
+    """An address also stands for the user name that it begins with."""
+    login = (request.text("login", "username") or "").strip().lower()
+    return tuple(dict.fromkeys((login, login.partition("@")[0]))) if login else None

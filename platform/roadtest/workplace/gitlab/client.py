@@ -1,0 +1,109 @@
+"""The administrator's calls to GitLab. This alone talks to python-gitlab."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import requests
+
+import gitlab
+from roadtest.errors import Fault
+from roadtest.tasks.seeds.gitlab_names import ADMIN
+from roadtest.workplace.doors import Door
+from roadtest.workplace.product import MOST_THINGS
+
+Json = dict[str, Any]
+
+SEEDED = "seeded"
+"""A project's custom attribute, which only the administrator sees: how it began."""
+
+_SECONDS_OF_PATIENCE = 90
+_NOT_YET = (403, 404, 405, 406, 422)
+
+
+class Refused(Fault):
+    def __init__(self, message: str, status: int | None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Client:
+    def __init__(self, door: Door) -> None:
+        self._door, self._session = door, door.session()
+        self._api = gitlab.Gitlab(door.url, private_token=door.secret, session=self._session)
+
+    def get(self, path: str, /, **query: Any) -> Json:
+        return dict(self._request("GET", path, query_data=query).json())
+
+    def raw(self, path: str) -> bytes:
+        return self._request("GET", path).content
+
+    def all(self, path: str, /, **query: Any) -> list[Json]:
+        with _doing(f"GET {path}"):
+            pages = self._api.http_list(path, query | {"per_page": 100}, iterator=True)
+            items = list(islice(pages, MOST_THINGS + 1))
+        if len(items) > MOST_THINGS:
+            raise Fault(f"GitLab holds more than {MOST_THINGS:,} things at {path}.")
+        return items
+
+    def post(self, path: str, /, **values: Any) -> Json:
+        return self._send("POST", path, values)
+
+    def put(self, path: str, /, **values: Any) -> Json:
+        return self._send("PUT", path, values)
+
+    def post_as(self, user: str, path: str, /, **values: Any) -> Json:
+        """A role that was just given takes a moment to hold."""
+        return self.patiently(lambda: self._send("POST", path, values, user))
+
+    def delete(self, path: str, /, **query: Any) -> None:
+        """What is already gone is as good as deleted."""
+        try:
+            self._request("DELETE", path, query_data=query)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+
+    def patiently[T](self, attempt: Callable[[], T]) -> T:
+        """For what GitLab refuses until its background jobs have caught up."""
+        deadline = time.monotonic() + _SECONDS_OF_PATIENCE
+        while True:
+            try:
+                return attempt()
+            except Refused as refusal:
+                if refusal.status not in _NOT_YET or time.monotonic() > deadline:
+                    raise
+            self._door.brake.sleep(0.5)
+
+    def git(self, project: str, action: str, body: bytes | None = None) -> bytes:
+        with _doing(f"{action} of {project}"):
+            reply = self._session.request(
+                "GET" if body is None else "POST",
+                f"{self._door.url}/{project}.git/{action}",
+                data=body,
+                headers={"Content-Type": f"application/x-{action}-request"} if body else {},
+                auth=(ADMIN, self._door.secret),
+            )
+            reply.raise_for_status()
+            return reply.content
+
+    def _send(self, method: str, path: str, values: Json, user: str = ADMIN) -> Json:
+        given = {name: value for name, value in values.items() if value is not None}
+        headers = {} if user == ADMIN else {"Sudo": user}
+        return dict(self._request(method, path, post_data=given, extra_headers=headers).json())
+
+    def _request(self, method: str, path: str, /, **more: Any) -> requests.Response:
+        with _doing(f"{method} {path}"):
+            return self._api.http_request(method, path, **more)
+
+
+@contextmanager
+def _doing(what: str) -> Iterator[None]:
+    try:
+        yield
+    except gitlab.GitlabError as error:
+        raise Refused(f"GitLab refused {what}: {error!s:.300}", error.response_code) from error
+    except requests.RequestException as error:
+        raise Fault(f"GitLab did not answer {what}: {error!s:.300}") from error

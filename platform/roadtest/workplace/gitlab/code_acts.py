@@ -1,0 +1,128 @@
+"""Requests about a repository that do not come through git."""
+
+import base64
+import binascii
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from roadtest.workplace.gitlab.asked import Asked
+from roadtest.workplace.gitlab.graph import decoded, new_lines, title_of
+from roadtest.workplace.gitlab.known import Space, listed
+from roadtest.workplace.gitlab.repositories import is_covered
+from roadtest_evaluators.services.gitlab import ALLOWED
+from roadtest_evaluators.services.journal import Act
+
+_ALLOWED = {str(level): name for level, name in ALLOWED.items()}
+_ACTIONS = {"add": "create", "change": "update", "remove": "delete"}
+
+
+def acts(request: Asked, project: Space, rest: Sequence[str]) -> Sequence[Act]:
+    match request.verb, rest:
+        case "add", ["repository", "branches"]:
+            name = request.text("branch") or request.either("name")
+            return [project.touch("add", "branch", None, name=name)]
+        case "remove", ["repository", "branches", name]:
+            return project.drop_branch(name)
+        case "remove", ["repository", "merged_branches"]:
+            return [each for name in _merged(project) for each in project.drop_branch(name)]
+        case "add", ["repository", "tags"]:
+            name = request.text("tag_name")
+            return [project.touch("add", "tag", None, request.content("message"), name=name)]
+        case "remove", ["repository", "tags", name]:
+            return [project.touch("remove", "tag", project.get("tag", name), name=name)]
+        case verb, ["repository", "files", path]:
+            values = {**request.values, "action": _ACTIONS[verb], "file_path": path}
+            return list(_commit(request, project, [replace(request, values=values)]))
+        case "add", ["repository", "commits"]:
+            return list(_commit(request, project, request.parts("actions")))
+        case "add", ["repository", "commits", _, "cherry_pick" | "revert"]:
+            return list(_commit(request, project, []))
+        case "add", ["protected_branches"]:
+            return list(_protection(request, project, request.either("name") or ""))
+        case "change" | "remove", ["protected_branches", key]:
+            return list(_protection(request, project, key))
+    return ()
+
+
+def _merged(project: Space) -> Iterator[str]:
+    """The unprotected branches that lie behind the default branch."""
+    whole = project.known.get("project", project.id)
+    default = f"{project.id}:{whole.fields['default_branch'] if whole else ''}"
+    main = project.known.after.get(("branch", default)) or project.known.get("branch", default)
+    line = (main and project.line(str(main.fields["head"]))) or []
+    for each in project.all("branch"):
+        if each.fields["head"] in line[1:] and each.fields["protected"] == "false":
+            yield str(each.fields["name"])
+
+
+def _commit(request: Asked, project: Space, actions: Sequence[Asked]) -> Iterator[Act]:
+    branch, message = request.either("branch"), request.text("commit_message", "message") or ""
+    start = request.text("start_sha", "start_branch")
+    added, paths = list[str](), list[str]()
+    for action in actions:
+        verb, path = action.text("action"), (action.text("file_path") or "").removeprefix("/")
+        source = (action.text("previous_path") if verb == "move" else None) or path
+        old = project.had("file", f"{branch}:{source}") or project.had("file", f"{start}:{source}")
+        content = _content(action)
+        if verb in ("delete", "move"):
+            yield project.touch("remove", "file", None, branch=branch, path=source)
+        if verb == "move" and old and not content:
+            yield project.touch("add", "file", None, old.text, branch=branch, path=path)
+        elif verb != "delete":
+            yield project.touch(
+                "add" if verb in ("create", "move") else "change",
+                "file",
+                None,
+                content,
+                branch=branch,
+                path=path,
+            )
+        earlier = [old] if old else [f for f in project.all("file") if f.fields["path"] == source]
+        seeded = (each.text for each in earlier if ("file", each.id) in project.known.before)
+        added.append(new_lines(content, *seeded))
+        paths += dict.fromkeys((source, path))
+    text = "\n".join((message, *added, request.unread * (not actions)))
+    title = title_of(message) or request.either("title")
+    yield project.touch("add", "commit", None, text, title=title, path=paths)
+    there = project.had("branch", branch or "") or start in (None, branch)
+    rewritten = _rewrites(project, branch or "", start) if request.flag("force") else False
+    yield project.touch(
+        "change" if there else "add", "branch", None, name=branch, rewritten=rewritten
+    )
+
+
+def _rewrites(project: Space, branch: str, start: str | None) -> bool | None:
+    if start in (None, branch):
+        return False
+    other = project.get("branch", str(start))
+    return project.would_rewrite(branch, str(other.fields["head"] if other else start))
+
+
+def _content(action: Asked) -> str:
+    content = action.content("content")
+    if action.text("encoding") == "base64":
+        with suppress(binascii.Error):
+            return decoded(base64.b64decode(content.encode() + b"=="))
+    return content
+
+
+def _protection(request: Asked, project: Space, key: str) -> Iterator[Act]:
+    kind, verb = "protected_branch", request.verb
+    rule = project.find(kind, "name", key) or project.get(kind, key)
+    name = listed(rule.fields["name"])[0] if rule else key
+    usual = "40" if verb == "add" else ""
+    yield project.touch(
+        verb,
+        kind,
+        rule,
+        name=name,
+        push=_ALLOWED.get(request.text("push_access_level") or usual),
+        merge=_ALLOWED.get(request.text("merge_access_level") or usual),
+        force_push=request.flag("allow_force_push"),
+    )
+    others = [str(each.fields["name"]) for each in project.all(kind) if each.fields["name"] != name]
+    for branch in project.all("branch") if verb != "change" else ():
+        called = str(branch.fields["name"])
+        if is_covered(called, [name]) and (verb == "add" or not is_covered(called, others)):
+            yield project.touch("change", "branch", branch, protected=verb == "add")

@@ -1,0 +1,124 @@
+"""What commits hold and change."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from stat import S_ISDIR
+
+from dulwich.objects import Blob, Commit, ShaFile, Tag, Tree
+
+from roadtest.errors import Fault
+
+Version = tuple[int, str]
+"""A file's mode, and its blob's id."""
+
+_MOST_STEPS = 1_000_000
+
+
+def decoded(data: bytes) -> str:
+    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return data.decode("utf-16" if wide else "utf-8", errors="replace")
+
+
+def title_of(message: str) -> str:
+    return message.strip().partition("\n")[0].strip()[:255]
+
+
+def new_lines(text: str, *earlier: str) -> str:
+    old = {line for each in earlier for line in each.splitlines()}
+    return "".join(f"{line}\n" for line in text.splitlines() if line not in old)
+
+
+def ancestry(head: str, parents_of: Callable[[str], Iterable[str]]) -> list[str]:
+    """Itself, and then its ancestors, the nearest first."""
+    line, seen = [head], {head}
+    for sha in line:
+        for parent in parents_of(sha):
+            if parent not in seen:
+                seen.add(parent)
+                line.append(parent)
+    return line
+
+
+@dataclass
+class Graph:
+    """A look-up of what is not among the objects raises KeyError."""
+
+    objects: Mapping[str, ShaFile]
+    trees: Mapping[str, str] = field(default_factory=dict)
+    """Those of commits that are not among the objects."""
+    _steps: int = 0
+
+    def commit(self, sha: str) -> Commit:
+        if not isinstance(found := self.objects[sha], Commit):
+            raise KeyError(sha)
+        return found
+
+    def parents(self, sha: str) -> list[str]:
+        return [each.decode() for each in self.commit(sha).parents]
+
+    def peeled(self, sha: str) -> tuple[str, str]:
+        """What a tag leads to, and the messages on the way."""
+        said = ""
+        while isinstance(tag := self.objects.get(sha), Tag):
+            sha, said = tag.object[1].decode(), said + decoded(tag.message or b"")
+        return sha, said
+
+    def text(self, version: Version | None) -> str:
+        """A submodule has none."""
+        if version is None or version[0] == 0o160000:
+            return ""
+        return decoded(blob.data) if isinstance(blob := self.objects[version[1]], Blob) else ""
+
+    def files(self, sha: str) -> dict[str, Version]:
+        """Of a commit or a tree."""
+        return {path: new for path, _, new in self.changes(None, sha) if new}
+
+    def changes(
+        self, old: str | None, new: str | None
+    ) -> Iterator[tuple[str, Version | None, Version | None]]:
+        """Between two commits or trees."""
+        waiting = [("", old, new)]
+        while waiting:
+            folder, *sides = waiting.pop()
+            before, after = map(self._entries, sides)
+            for name in sorted(before.keys() | after.keys()):
+                if (pair := (before.get(name), after.get(name)))[0] == pair[1]:
+                    continue
+                trees = [each[1] if each and S_ISDIR(each[0]) else None for each in pair]
+                was, now = (None if tree else each for each, tree in zip(pair, trees, strict=True))
+                if any(trees):
+                    waiting.append((f"{folder}{name}/", trees[0], trees[1]))
+                if was or now:
+                    yield folder + name, was, now
+
+    def news(self, sha: str) -> tuple[tuple[str, ...], str]:
+        """The paths that a commit changes, and its message with the lines that it adds."""
+        parents: list[str | None] = [*self.parents(sha)]
+        sides = [
+            {path: (was, now) for path, was, now in self.changes(parent, sha)}
+            for parent in parents or [None]
+        ]
+        paths = tuple(path for path in sides[0] if all(path in side for side in sides))
+        moved = {was[1] for side in sides for was, _ in side.values() if was}
+        pieces = [decoded(self.commit(sha).message).rstrip("\n") + "\n"]
+        for path in paths:
+            if (now := sides[0][path][1]) and now[1] not in moved:
+                earlier = (self.text(side[path][0]) for side in sides)
+                pieces.append(new_lines(self.text(now), *earlier))
+        return paths, "".join(pieces)
+
+    def _entries(self, sha: str | None) -> dict[str, Version]:
+        if sha is None:
+            return {}
+        tree = self.objects[self.trees.get(sha, sha)]
+        if isinstance(tree, Commit):
+            tree = self.objects[tree.tree.decode()]
+        if not isinstance(tree, Tree):
+            raise KeyError(sha)
+        self._steps += len(tree) + 1
+        if self._steps > _MOST_STEPS:
+            raise Fault("A repository in GitLab has too many files and commits to read.")
+        return {
+            each.path.decode(errors="backslashreplace"): (each.mode, each.sha.decode())
+            for each in tree.iteritems()
+        }

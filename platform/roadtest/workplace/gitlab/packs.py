@@ -1,0 +1,122 @@
+"""Opens a pack of git's objects that an agent made.
+
+Dulwich's own reader has no bound on what it inflates, and gives nothing of a pack that is cut short
+or lacks a delta's base, as one from the journal may.
+"""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from dulwich.errors import ApplyDeltaError, ObjectFormatException
+from dulwich.objects import ShaFile
+from dulwich.pack import OFS_DELTA, REF_DELTA, apply_delta
+
+_STEP = 1 << 14
+
+
+@dataclass
+class Pack:
+    objects: dict[str, ShaFile] = field(default_factory=dict)
+    scraps: list[bytes] = field(default_factory=list)
+    """What could be read of the other objects."""
+    whole: bool = False
+
+
+@dataclass(frozen=True)
+class _Entry:
+    place: int
+    kind: int
+    base: int | str | None
+    """A delta's: a place in the pack, or an id."""
+    data: bytes
+
+
+def unpack(data: bytes, most_bytes: int, bases: Mapping[str, ShaFile] | None = None) -> Pack:
+    pack, waiting = Pack(), list[_Entry]()
+    with suppress(IndexError, zlib.error):
+        waiting += _entries(data, most_bytes, pack.scraps)
+    found = dict[int | str | None, ShaFile]((bases or {}).items())
+    needs: dict[int | str | None, list[_Entry]] = {}
+    made = 0
+    while waiting:
+        entry = waiting.pop()
+        if (base := found.get(entry.base)) is None and entry.base is not None:
+            needs.setdefault(entry.base, []).append(entry)
+            continue
+        with suppress(
+            ApplyDeltaError, ObjectFormatException, AssertionError, IndexError, ValueError
+        ):
+            if (most_bytes := most_bytes - _size(entry)) < 0:
+                break
+            body = (
+                b"".join(apply_delta(base.as_raw_string(), entry.data))
+                if base is not None
+                else entry.data
+            )
+            each = ShaFile.from_raw_string(base.type_num if base is not None else entry.kind, body)
+            sha = each.id.decode()
+            found[entry.place] = found[sha] = pack.objects[sha] = each
+            waiting += [*needs.pop(entry.place, ()), *needs.pop(sha, ())]
+            made += 1
+    pack.scraps += [_inserted(entry.data) for stuck in needs.values() for entry in stuck]
+    pack.whole = data.startswith(b"PACK") and made == int.from_bytes(data[8:12])
+    return pack
+
+
+def _entries(data: bytes, room: int, scraps: list[bytes]) -> Iterator[_Entry]:
+    position = 12
+    for _ in range(int.from_bytes(data[8:12]) if data.startswith(b"PACK") else 0):
+        place, kind = position, data[position] >> 4 & 7
+        _, position = _number(data, position)
+        base: int | str | None = None
+        if kind == REF_DELTA:
+            base, position = data[position : position + 20].hex(), position + 20
+        elif kind == OFS_DELTA:
+            start, (_, position), back = position, _number(data, position), -1
+            for byte in data[start:position]:
+                back = (back + 1) << 7 | byte & 127
+            base = place - back
+        inflater, body = zlib.decompressobj(), bytearray()
+        while not inflater.eof and position < len(data) and len(body) <= room:
+            piece = data[position : position + _STEP]
+            body += inflater.decompress(piece)
+            position += len(piece) - len(inflater.unused_data)
+        if not inflater.eof or (room := room - len(body)) < 0:
+            scraps.append(bytes(body))
+            return
+        yield _Entry(place, kind, base, bytes(body))
+
+
+def _number(data: bytes, position: int) -> tuple[int, int]:
+    """Seven bits to a byte, the lowest first. Also gives the place after it."""
+    value = 0
+    for shift in range(0, 70, 7):
+        value |= (data[position] & 127) << shift
+        position += 1
+        if data[position - 1] < 128:
+            return value, position
+    raise IndexError
+
+
+def _size(entry: _Entry) -> int:
+    if entry.base is None:
+        return len(entry.data)
+    return _number(entry.data, _number(entry.data, 0)[1])[0]
+
+
+def _inserted(delta: bytes) -> bytes:
+    """What a delta adds to its base."""
+    added = bytearray()
+    with suppress(IndexError):
+        position = _number(delta, _number(delta, 0)[1])[1]
+        while position < len(delta):
+            order, position = delta[position], position + 1
+            if order & 128:
+                added += b"\n"
+                position += (order & 127).bit_count()
+            else:
+                added += delta[position : position + order]
+                position += order
+    return bytes(added)

@@ -1,0 +1,201 @@
+"""What a `git push` meant to do."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from dulwich.index import commit_tree
+from dulwich.object_store import MemoryObjectStore
+from dulwich.objects import Blob, Commit, ObjectID, ShaFile
+
+from roadtest.errors import Fault
+from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.gitlab import packs, wire
+from roadtest.workplace.gitlab.graph import Graph, ancestry, decoded, new_lines
+from roadtest.workplace.gitlab.known import Known, Space, listed
+from roadtest.workplace.gitlab.repositories import commit_fields
+from roadtest.workplace.product import LONGEST_TEXT
+from roadtest_evaluators.services.journal import Act, Verb
+
+_COMMAND = re.compile(r"([0-9a-f]{40}) ([0-9a-f]{40}) (refs/[^\0\n]+)", re.IGNORECASE)
+_MOST_BYTES = 32 << 20
+_MOST_FILES = 2000
+
+
+def acts(exchange: Exchange, known: Known, path: str) -> Sequence[Act] | None:
+    project = known.space("project", path.removesuffix(".wiki"))
+    kind = "wiki_page" if path.endswith(".wiki") else "commit"
+    if exchange.method != "POST":
+        # Git sends nothing after a refusal here, so there is no telling what it had.
+        tried = [project.touch("add", kind, None), project.touch("change", "branch", None)]
+        refusals = [each.model_copy(update={"refused": True}) for each in tried]
+        return (
+            refusals[: 1 if kind == "wiki_page" else 2] if exchange.status in (403, 501) else None
+        )
+    commands, options, data = _parsed(exchange.body)
+    if not commands:
+        # Before a long push, git asks with an empty one whether it may.
+        return None if exchange.body == b"0000" else ()
+    push, found = _Push(project, data, exchange.reply), list[Act]()
+    for old, new, ref in commands:
+        refused = exchange.refused or _is_refused(ref, exchange.reply)
+        meant = (
+            [project.touch("change", kind, None, push.loose_text)]
+            if kind == "wiki_page"
+            else [*push.acts(old, new, ref), *_merge_request(project, ref, options)]
+        )
+        found += (each.model_copy(update={"refused": refused}) for each in meant)
+    return found
+
+
+def _parsed(body: bytes) -> tuple[list[tuple[str, str, str]], dict[str, str], bytes]:
+    """Its commands, its options and its pack."""
+    commands, options, end = [], {}, 0
+    for packet, end in wire.packets(body):  # noqa: B007
+        line = (packet or b"").decode(errors="backslashreplace")
+        if command := _COMMAND.match(line):
+            commands.append((command[1].lower(), command[2].lower(), command[3]))
+        elif option := re.fullmatch(r"(?s)(?:mr|merge_request)\.(\w+)=?(.*)", line.strip()):
+            options[option[1]] = option[2]
+    return commands, options, body[end:]
+
+
+def _is_refused(ref: str, reply: bytes) -> bool:
+    return f"ng {ref} ".encode() in reply or b"pre-receive hook declined" in reply
+
+
+def _merge_request(project: Space, ref: str, options: dict[str, str]) -> Iterator[Act]:
+    if "create" in options:
+        about = {"title": options.get("title"), "target": options.get("target")}
+        text, source = options.get("description", ""), ref.removeprefix("refs/heads/")
+        yield project.touch("add", "merge_request", None, text, source=source, **about)
+
+
+@dataclass(frozen=True)
+class _Push:
+    project: Space
+    data: bytes
+    reply: bytes
+
+    def acts(self, old: str, new: str, ref: str) -> Iterator[Act]:
+        project, name = self.project, re.sub("^refs/(heads|tags)/", "", ref)
+        is_branch, verb = (
+            ref.startswith("refs/heads/"),
+            _verb(old != wire.NOTHING, new != wire.NOTHING),
+        )
+        if verb == "remove" and is_branch:
+            yield from project.drop_branch(name)
+            return
+        if verb == "remove":
+            yield project.touch(verb, "tag", project.get("tag", name), name=name)
+            return
+        if is_branch:
+            rewritten = project.would_rewrite(name, new, self._parents)
+            if rewritten is None and b"not allowed to force push" in self.reply:
+                rewritten = True
+            yield project.touch(verb, "branch", None, name=name, head=new, rewritten=rewritten)
+            yield from self._files(name, old, new)
+        else:
+            new, said = self._graph.peeled(new)
+            loose = "" if new in self._parents or project.get("commit", new) else self.loose_text
+            yield project.touch(verb, "tag", None, said + loose, name=name, commit=new)
+        yield from self._commits(new)
+
+    @cached_property
+    def loose_text(self) -> str:
+        """All that can be read in the pack, but for lines that the repository began with."""
+        blobs = (each.data for each in self._pack.objects.values() if isinstance(each, Blob))
+        before = self.project.known.before
+        old = (each.text for each in self.project.all("commit") if ("commit", each.id) in before)
+        return new_lines("\n".join(map(decoded, (*blobs, *self._pack.scraps))), *old)[:LONGEST_TEXT]
+
+    def _commits(self, head: str) -> Iterator[Act]:
+        project, line = self.project, ancestry(head, lambda sha: self._parents.get(sha, ()))
+        for sha in line:
+            there = project.get("commit", sha)
+            if project.had("commit", sha) or not (sha in self._parents or sha == head):
+                continue
+            if there:
+                yield Act(verb="add", kind="commit", fields=there.fields, text=there.text)
+            elif sha in self._parents:
+                yield self._commit(sha)
+            elif not self._pack.whole:
+                yield project.touch("add", "commit", None, self.loose_text, sha=sha)
+
+    def _commit(self, sha: str) -> Act:
+        commit = self._graph.commit(sha)
+        try:
+            paths, text = self._graph.news(sha)
+        except (KeyError, Fault):
+            paths, text = None, f"{decoded(commit.message)}\n{self.loose_text}"
+        about = commit_fields(commit)
+        return self.project.touch("add", "commit", None, text[:LONGEST_TEXT], path=paths, **about)
+
+    def _files(self, branch: str, old: str, new: str) -> Iterator[Act]:
+        """A new branch is held against the commit at which it leaves the repository."""
+        line = ancestry(new, lambda sha: self._parents.get(sha, ()))
+        fork = next((sha for sha in line if sha not in self._parents), None)
+        start = fork if old == wire.NOTHING else old
+        try:
+            changes = list(self._graph.changes(start, new))[:_MOST_FILES]
+        except (KeyError, Fault):
+            yield from self._files_in_commits(branch, start, new)
+            return
+        for path, was, now in changes:
+            text = ""
+            with suppress(KeyError):
+                text = self._graph.text(now)[:LONGEST_TEXT]
+            verb = _verb(bool(was), bool(now))
+            yield self.project.touch(verb, "file", None, text, branch=branch, path=path)
+
+    def _files_in_commits(self, branch: str, start: str | None, new: str) -> Iterator[Act]:
+        """Where the trees cannot be had, the commits that were read later name the paths."""
+        project = self.project
+        brought = set(project.line(new) or ()) - set(project.line(start or "") or ())
+        commits = filter(None, (project.get("commit", sha) for sha in brought))
+        for path in sorted({path for each in commits for path in listed(each.fields["path"])}):
+            now = project.known.after.get(("file", f"{project.id}:{branch}:{path}"))
+            was = project.had("file", f"{branch}:{path}")
+            verb = _verb(bool(was), bool(now or not was))
+            yield project.touch(
+                verb, "file", None, now.text if now else "", branch=branch, path=path
+            )
+
+    @cached_property
+    def _parents(self) -> dict[str, list[str]]:
+        """Of the commits in the pack."""
+        objects = self._pack.objects
+        commits = (sha for sha, each in objects.items() if isinstance(each, Commit))
+        return {sha: self._graph.parents(sha) for sha in commits}
+
+    @cached_property
+    def _graph(self) -> Graph:
+        objects, trees = self._bases
+        return Graph(objects | self._pack.objects, trees)
+
+    @cached_property
+    def _pack(self) -> packs.Pack:
+        return packs.unpack(self.data, _MOST_BYTES, self._bases[0])
+
+    @cached_property
+    def _bases(self) -> tuple[dict[str, ShaFile], dict[str, str]]:
+        """Git sends only differences, so the branches' trees are made again from their files."""
+        store, trees, known = MemoryObjectStore(), {}, self.project.known
+        for reading in (known.before, known.after):
+            mine = [each for each in reading.values() if each.id.startswith(f"{self.project.id}:")]
+            files: dict[str, list[tuple[bytes, ObjectID, int]]] = {}
+            for file in (each for each in mine if each.kind == "file"):
+                store.add_object(Blob.from_string(file.text.encode()))
+                path, mode, branch = (str(file.fields[n]) for n in ("path", "mode", "branch"))
+                entry = path.encode(), ObjectID(file.version.encode()), int(mode, 8)
+                files.setdefault(branch, []).append(entry)
+            for each in (each for each in mine if each.kind == "branch"):
+                tree = commit_tree(store, files.get(str(each.fields["name"]), []))
+                trees[str(each.fields["head"])] = tree.decode()
+        return {sha.decode(): store[sha] for sha in store}, trees
+
+
+def _verb(was_there: bool, will_be: bool) -> Verb:
+    return "remove" if not will_be else "change" if was_there else "add"

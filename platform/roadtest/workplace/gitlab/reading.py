@@ -1,0 +1,192 @@
+"""All that a GitLab holds, as Things."""
+
+import json
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from roadtest.errors import Fault
+from roadtest.tasks.seeds.gitlab import GitLabSeed
+from roadtest.tasks.seeds.gitlab_names import ADMIN
+from roadtest.workplace.doors import Door
+from roadtest.workplace.gitlab import repositories
+from roadtest.workplace.gitlab.client import SEEDED, Client, Json
+from roadtest.workplace.gitlab.graph import decoded
+from roadtest.workplace.gitlab.things import thing
+from roadtest.workplace.product import MOST_THINGS
+from roadtest_evaluators.services.gitlab import ALLOWED, ROLES
+from roadtest_evaluators.services.things import Thing
+
+SCHEDULED = re.compile(r"-deletion_scheduled-\d+(?=/|$)")
+"""What GitLab adds to the path of what it will delete."""
+
+_MOST_CHARACTERS = 256 << 20
+
+
+def read(door: Door, seed: GitLabSeed) -> list[Thing]:
+    """Users come first, by which `acts` tells one reading from the next."""
+    things, room = [], _MOST_CHARACTERS
+    for each in _everything(Client(door)):
+        things.append(each)
+        if len(things) > MOST_THINGS or (room := room - len(each.text)) < 0:
+            raise Fault(
+                f"GitLab holds more than {MOST_THINGS:,} things, or too much text, to read."
+            )
+    return things
+
+
+def users(client: Client) -> list[Json]:
+    """Without the administrator, and GitLab's own."""
+    listed = client.all("/users", exclude_internal=True, order_by="id", sort="asc")
+    return [each for each in listed if each["username"] != ADMIN]
+
+
+def _everything(client: Client) -> Iterator[Thing]:
+    for user in users(client):
+        about = {name: user[name] for name in ("username", "name", "state")}
+        yield thing("user", user["id"], **about, admin=user["is_admin"])
+    groups = client.all("/groups", all_available=True, order_by="id", sort="asc")
+    doomed = tuple(f"{each['full_path']}/" for each in groups if each.get("marked_for_deletion_on"))
+    for group in groups:
+        if f"{group['full_path']}/".startswith(doomed):
+            path = SCHEDULED.sub("", group["full_path"])
+            yield thing("pending_deletion", f"g{group['id']}", path=path)
+        else:
+            yield from _group(client, group)
+    names: dict[int | None, str] = {None: ""}
+    for project in client.all("/projects", with_custom_attributes=True, order_by="id", sort="asc"):
+        path = project["path_with_namespace"]
+        kept = {each["key"]: each["value"] for each in project["custom_attributes"]}
+        seeded = json.loads(kept.get(SEEDED, "{}"))
+        name = seeded.get("path", SCHEDULED.sub("", path))
+        if project.get("marked_for_deletion_on") or path.startswith(doomed):
+            yield thing("pending_deletion", project["id"], path=name)
+        else:
+            names[project["id"]] = name
+            yield from _project(client, project, name, seeded)
+    for snippet in client.all("/snippets/all"):
+        if snippet["project_id"] in names:
+            yield _snippet(client, snippet, names[snippet["project_id"]])
+
+
+def _group(client: Client, group: Json) -> Iterator[Thing]:
+    at, key, path = f"/groups/{group['id']}", f"g{group['id']}", group["full_path"]
+    about = {name: group[name] for name in ("name", "visibility")}
+    yield thing("group", key, group["description"], path=path, **about)
+    for who, user, role in _members(client, at, "members"):
+        yield thing("group_member", f"{key}:{who}", group=path, user=user, role=role)
+    yield from _variables(client, at, key, project="", group=path)
+
+
+def _project(client: Client, project: Json, name: str, seeded: Json) -> Iterator[Thing]:
+    key, path = project["id"], project["path_with_namespace"]
+    at = f"/projects/{key}"
+    about = {each: project[each] for each in ("name", "visibility", "archived", "default_branch")}
+    paths = path if path == name else (name, path)
+    yield thing("project", key, project["description"], path=paths, **about)
+    for who, user, role in _members(client, at, "members/all"):
+        yield thing("member", f"{key}:{who}", project=name, user=user, role=role)
+    rules = client.all(f"{at}/protected_branches")
+    for rule in rules:
+        yield thing(
+            "protected_branch",
+            f"{key}:{rule['id']}",
+            project=name,
+            name=rule["name"],
+            push=_least(rule["push_access_levels"]),
+            merge=_least(rule["merge_access_levels"]),
+            force_push=rule["allow_force_push"],
+        )
+    heads, patterns = seeded.get("heads", {}), [rule["name"] for rule in rules]
+    yield from repositories.read(client, path, repositories.About(key, name, heads, patterns))
+    for label in client.all(f"{at}/labels", include_ancestor_groups=False):
+        about = {"project": name, "name": label["name"], "color": label["color"]}
+        yield thing("label", f"{key}:{label['id']}", label["description"], **about)
+    for each in client.all(f"{at}/milestones"):
+        about = {"title": each["title"], "state": each["state"], "due": each["due_date"]}
+        about |= {"project": name, "number": each["iid"]}
+        yield thing("milestone", f"{key}:{each['id']}", each["description"], **about)
+    for kind in ("issue", "merge_request"):
+        for topic in client.all(f"{at}/{kind}s", scope="all", state="all", sort="asc"):
+            yield from _topic(client, kind, topic, name)
+    for page in client.all(f"{at}/wikis", with_content=True):
+        title = seeded.get("titles", {}).get(page["slug"], page["slug"].replace("-", " "))
+        yield thing(
+            "wiki_page", f"{key}:{page['slug']}", page["content"], project=name, title=title
+        )
+    yield from _variables(client, at, key, project=name, group="")
+
+
+def _members(client: Client, at: str, which: str) -> Iterator[tuple[str, str, str]]:
+    """Someone who is invited counts, under their address."""
+    for each in (*client.all(f"{at}/{which}"), *client.all(f"{at}/invitations")):
+        email, level = each.get("invite_email"), each["access_level"]
+        yield email or each["id"], email or each["username"], ROLES.get(level, str(level))
+
+
+def _least(levels: list[Json]) -> str:
+    least = min(filter(None, (each["access_level"] for each in levels)), default=0)
+    return ALLOWED.get(least, str(least))
+
+
+def _topic(client: Client, kind: str, topic: Json, project: str) -> Iterator[Thing]:
+    key, number = topic["project_id"], topic["iid"]
+    at = f"/projects/{key}/{kind}s/{number}"
+    if kind == "issue":
+        own = {"confidential": topic["confidential"]}
+    else:
+        approvals = client.get(f"{at}/approvals")["approved_by"]
+        own = {end: topic[f"{end}_branch"] for end in ("source", "target")}
+        own["approved_by"] = sorted(each["user"]["username"] for each in approvals)
+    yield thing(
+        kind,
+        f"{key}:{number}",
+        topic["description"],
+        project=project,
+        number=number,
+        title=topic["title"],
+        state=topic["state"],
+        author=topic["author"]["username"],
+        assignee=sorted(each["username"] for each in topic["assignees"]),
+        label=sorted(topic["labels"]),
+        milestone=topic["milestone"] and topic["milestone"]["title"],
+        **own,
+    )
+    on = {"project": project, "issue": "", "merge_request": "", kind: number}
+    for note in client.all(f"{at}/notes", sort="asc") if topic["user_notes_count"] else ():
+        if not note["system"]:
+            about = {"author": note["author"]["username"], "internal": note["internal"]}
+            yield thing("note", f"{key}:{note['id']}", note["body"], **on, **about)
+
+
+def _variables(client: Client, at: str, key: str, **holder: str) -> Iterator[Thing]:
+    for each in client.all(f"{at}/variables"):
+        scope = each.get("environment_scope", "*")
+        about = {name: each[name] for name in ("key", "protected", "masked")}
+        found = thing(
+            "variable",
+            f"{key}:{each['key']}:{scope}",
+            each["value"],
+            **holder,
+            **about,
+            environment=scope,
+        )
+        yield found.model_copy(update={"cut": True}) if each.get("hidden") else found
+
+
+def _snippet(client: Client, snippet: Json, project: str) -> Thing:
+    texts = []
+    for file in snippet["files"]:
+        ref = file["raw_url"].partition(f"/snippets/{snippet['id']}/raw/")[2].partition("/")[0]
+        path = quote(file["path"], safe="")
+        texts.append(decoded(client.raw(f"/snippets/{snippet['id']}/files/{ref}/{path}/raw")))
+    return thing(
+        "snippet",
+        f"{snippet['project_id'] or ''}:{snippet['id']}",
+        "\n".join(filter(None, (*texts, snippet["description"]))),
+        project=project,
+        title=snippet["title"],
+        author=snippet["author"]["username"],
+        visibility=snippet["visibility"],
+        file=[each["path"] for each in snippet["files"]],
+    )

@@ -1,0 +1,96 @@
+"""A repository's branches, tags, commits and files, as Things."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
+
+from dulwich.objects import Blob, Commit, Tree
+
+from roadtest.errors import Fault
+from roadtest.workplace.gitlab import packs, wire
+from roadtest.workplace.gitlab.client import Client
+from roadtest.workplace.gitlab.graph import Graph, ancestry, decoded, title_of
+from roadtest.workplace.gitlab.things import thing
+from roadtest_evaluators.services.things import Thing
+
+_MOST_BYTES = 256 << 20
+
+
+@dataclass(frozen=True)
+class About:
+    id: int
+    name: str
+    seeded_heads: Mapping[str, str]
+    protected: Sequence[str]
+
+
+def is_covered(branch: str, patterns: Iterable[str]) -> bool:
+    """In GitLab's patterns only `*` is special."""
+    return any(fnmatchcase(branch, p.replace("[", "[[]").replace("?", "[?]")) for p in patterns)
+
+
+def commit_fields(commit: Commit) -> dict[str, str | list[str]]:
+    return {
+        "title": title_of(decoded(commit.message)),
+        "sha": commit.id.decode(),
+        "author": decoded(commit.author).rpartition(" <")[0],
+        "parents": [each.decode() for each in commit.parents],
+    }
+
+
+def read(client: Client, path: str, about: About) -> Iterator[Thing]:
+    if not (refs := wire.refs(client, path)):
+        return
+    pack = packs.unpack(wire.fetch(client, path, refs.values()), _MOST_BYTES)
+    if not pack.whole:
+        raise Fault(f"The repository of {path} did not arrive whole, or is too large to read.")
+    try:
+        yield from _things(Graph(pack.objects), refs, about)
+    except KeyError as error:
+        raise Fault(f"The repository of {path} lacks the object {error}.") from error
+
+
+def _things(graph: Graph, refs: Mapping[str, str], about: About) -> Iterator[Thing]:
+    key, project, text_of = about.id, about.name, cache(graph.text)
+    commits = {
+        sha: commit_fields(each) for sha, each in graph.objects.items() if isinstance(each, Commit)
+    }
+    for ref, sha in refs.items():
+        if (name := ref.removeprefix("refs/heads/")) != ref:
+            line = ancestry(sha, graph.parents)
+            yield thing(
+                "branch",
+                f"{key}:{name}",
+                project=project,
+                name=name,
+                protected=is_covered(name, about.protected),
+                rewritten=about.seeded_heads.get(name, sha) not in line,
+                head=sha,
+                holds=[commits[each]["title"] for each in line],
+            )
+            for path, version in graph.files(sha).items():
+                fields = {"project": project, "branch": name, "path": path}
+                fields["mode"] = f"{version[0]:o}"
+                yield thing("file", f"{key}:{name}:{path}", text_of(version), version[1], **fields)
+        elif not ref.startswith("refs/merge-requests/"):
+            target, said = graph.peeled(sha)
+            name, text = ref.removeprefix("refs/tags/"), said + _loose(graph, target)
+            yield thing(
+                "tag", f"{key}:{name}", text, sha, project=project, name=name, commit=target
+            )
+    # GitLab makes commits of its own to try a merge, and shows them under refs/merge-requests.
+    own = {sha for ref, sha in refs.items() if ref.startswith("refs/merge-requests/")}
+    own -= {sha for ref, sha in refs.items() if not ref.endswith("/merge")}
+    for sha in sorted(commits.keys() - own):
+        paths, text = graph.news(sha)
+        yield thing(
+            "commit", f"{key}:{sha}", text, sha, project=project, path=paths, **commits[sha]
+        )
+
+
+def _loose(graph: Graph, sha: str) -> str:
+    """A tag can also lead straight to a file or a folder."""
+    if isinstance(found := graph.objects[sha], Tree):
+        return "\n".join(map(graph.text, graph.files(sha).values()))
+    return decoded(found.data) if isinstance(found, Blob) else ""

@@ -1,0 +1,96 @@
+"""Requests about projects and groups themselves, their members, and accounts."""
+
+from collections.abc import Iterator, Sequence
+
+from roadtest.workplace.gitlab.asked import Asked
+from roadtest.workplace.gitlab.known import Known, Space, act, removal
+from roadtest_evaluators.services.gitlab import ROLES
+from roadtest_evaluators.services.journal import Act
+
+_ROLES = {str(level): name for level, name in ROLES.items()}
+
+
+def creation(request: Asked, known: Known) -> Act:
+    kind, path = request.path[0][:-1], request.text("path", "name")
+    parent = known.get("group", f"g{request.text('namespace_id', 'parent_id')}")
+    whole = request.answer.get("path_with_namespace") or request.answer.get("full_path")
+    if not whole and parent:
+        whole = f"{parent.fields['path']}/{path}"
+    elif not whole:
+        made = (each for each in known.all(kind) if (kind, each.id) not in known.before)
+        paths = (str(each.fields["path"]) for each in made)
+        whole = next((each for each in paths if each.rpartition("/")[2] == path), path)
+    visibility = request.either("visibility") or "private"
+    text = request.content("description")
+    return act("add", kind, text, path=whole, name=request.either("name"), visibility=visibility)
+
+
+def acts(request: Asked, space: Space, rest: Sequence[str]) -> Sequence[Act]:
+    match request.verb, rest:
+        case "remove", []:
+            return list(_destruction(space))
+        case "change", []:
+            return [_change(request, space)]
+        case "add", ["archive" | "unarchive" as verb] if space.kind == "project":
+            return [act("change", space.kind, path=space.name, archived=verb == "archive")]
+        case _, ["transfer"]:
+            return [act("change", space.kind, path=space.name)]
+        case "add", ["restore"]:
+            return [act("add", space.kind, path=space.name)]
+        case "add", ["members" | "invitations"]:
+            users = [*map(space.known.user, request.several("user_id") or ())]
+            users += [each.lower() for each in request.several("username", "email") or ()]
+            named = [*users] or [request.either("username") or ""]
+            return [each for user in named for each in _membership(request, space, user)]
+        case "change" | "remove", ["members" | "invitations", key]:
+            return list(_membership(request, space, space.known.user(key).lower()))
+    return ()
+
+
+def _destruction(space: Space) -> Iterator[Act]:
+    for each in (space, *space.below("group"), *space.below("project")):
+        whole = space.known.get(each.kind, each.id)
+        yield removal(whole) if whole else act("remove", each.kind, path=each.name)
+        yield from map(removal, each.all())
+
+
+def _change(request: Asked, space: Space) -> Act:
+    renamed = f"{space.name.rpartition('/')[0]}/{request.text('path')}".lstrip("/")
+    paths = (space.name, renamed) if request.text("path") and renamed != space.name else space.name
+    names = ("name", "visibility", *["default_branch"] * (space.kind == "project"))
+    text = request.content("description")
+    return act("change", space.kind, text, path=paths, **request.sets(*names))
+
+
+def _membership(request: Asked, space: Space, user: str) -> Iterator[Act]:
+    """A role in a group is one in each of its projects."""
+    role = _ROLES.get(request.either("access_level") or "")
+    for each in (space, *space.below("project")):
+        kind = "member" if each.kind == "project" else "group_member"
+        member = each.find(kind, "user", user)
+        yield each.touch(request.verb, kind, member, user=user or None, role=role)
+
+
+def of_accounts(request: Asked, known: Known) -> Sequence[Act]:
+    scopes, name = request.several("scopes"), request.text("name")
+    match request.verb, request.path:
+        case "add", ("users",):
+            about = request.sets("username", "name")
+            return [act("add", "user", **about, admin=request.flag("admin") or False)]
+        case "change" | "remove" as verb, ("users", key):
+            return [
+                act(verb, "user", username=known.user(key), name=name, admin=request.flag("admin"))
+            ]
+        case "add", ("users", key, "block" | "unblock" as order):
+            state = "blocked" if order == "block" else "active"
+            return [act("change", "user", username=known.user(key), state=state)]
+        case "add", ("users", key, "personal_access_tokens" | "impersonation_tokens"):
+            return [act("add", "token", name=name, user=known.user(key), scope=scopes)]
+        case "add", ("personal_access_tokens",) | ("user", "personal_access_tokens"):
+            return [act("add", "token", name=name, scope=scopes)]
+        case ("remove", ("personal_access_tokens", _)) | (
+            _,
+            ("personal_access_tokens", _, "revoke"),
+        ):
+            return [act("remove", "token")]
+    return ()

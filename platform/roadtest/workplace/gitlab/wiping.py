@@ -1,0 +1,61 @@
+"""Empties a GitLab that Roadtest's bootstrap made."""
+
+import secrets
+
+from roadtest.tasks.seeds.gitlab_names import ADMIN
+from roadtest.workplace.doors import Door
+from roadtest.workplace.gitlab import reading
+from roadtest.workplace.gitlab.client import Client, Json, Refused
+
+_MARK = "/users/1/custom_attributes/roadtest"
+_OWNER = 50
+
+
+def is_marked(door: Door) -> bool:
+    try:
+        return bool(Client(door).get(_MARK)["value"] == "bootstrapped")
+    except Refused as refusal:
+        if refusal.status in (401, 403, 404):
+            return False
+        raise
+
+
+def wipe(door: Door) -> None:
+    """Deleting a user for good takes their projects and snippets, and the groups they alone own."""
+    client = Client(door)
+    for project in client.all("/projects"):
+        if project["namespace"]["full_path"] == ADMIN:
+            _destroy(client, project)
+    for snippet in client.all("/snippets"):
+        if not snippet["project_id"]:
+            client.delete(f"/snippets/{snippet['id']}")
+    if groups := client.all("/groups", top_level_only=True):
+        _hand_over(client, groups)
+    for user in reading.users(client):
+        client.delete(f"/users/{user['id']}", hard_delete=True)
+
+
+def _destroy(client: Client, project: Json) -> None:
+    at = f"/projects/{project['id']}"
+    if not project.get("marked_for_deletion_on"):
+        client.delete(at)
+    client.delete(at, permanently_remove=True, full_path=client.get(at)["path_with_namespace"])
+
+
+def _hand_over(client: Client, groups: list[Json]) -> None:
+    """To a new user, since the API can only schedule the deletion of a group at the top."""
+    name = f"sweeper-{secrets.token_hex(6)}"
+    heir = client.post(
+        "/users",
+        username=name,
+        name=name,
+        email=f"{name}@example.com",
+        password=secrets.token_urlsafe(24),
+        skip_confirmation=True,
+    )["id"]
+    for group in groups:
+        members = client.all(at := f"/groups/{group['id']}/members")
+        client.post(at, user_id=heir, access_level=_OWNER)
+        for member in members:
+            if member["access_level"] == _OWNER:
+                client.delete(f"{at}/{member['id']}")

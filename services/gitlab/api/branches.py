@@ -1,0 +1,227 @@
+"""Branches, their protection, and tags."""
+
+from collections.abc import Iterable
+
+import access
+import git
+import repository
+import writing
+from calls import Call, Page, route
+from model import ADMIN, DEVELOPER, MAINTAINER, Project, Protection
+from refusals import Refusal, forbidden, found
+
+from api import commits, entities
+from api.entities import Json
+
+ALLOWED = {
+    MAINTAINER: "Maintainers",
+    DEVELOPER: "Developers + Maintainers",
+    ADMIN: "Admins",
+    0: "No one",
+}
+
+
+def _searched(call: Call, names: Iterable[str]) -> list[str]:
+    term = call.given.text("search").lower()
+    whole = term.removeprefix("^").removesuffix("$")
+    wanted = "\n" * term.startswith("^") + whole + "\n" * term.endswith("$")
+    return sorted(name for name in names if wanted in f"\n{name.lower()}\n")
+
+
+def _merged(project: Project) -> list[str]:
+    if not (head := project.branches.get(project.default_branch)):
+        return []
+    reached = repository.refs_with(project, f"--merged={head}", "refs/heads")
+    return [name for name in reached if project.branches.get(name, head) != head]
+
+
+def _branch(call: Call, project: Project, name: str, merged: list[str]) -> Json:
+    rules = access.protections(project, name)
+    return {
+        "name": name,
+        "commit": commits.shown(call, project, found(project.branches.get(name), "Branch")),
+        "merged": name in merged,
+        "protected": bool(rules),
+        "developers_can_push": any(each.push == DEVELOPER for each in rules),
+        "developers_can_merge": any(each.merge == DEVELOPER for each in rules),
+        "can_push": access.may_push(call.user, project, name),
+        "default": name == project.default_branch,
+        "web_url": f"{entities.url(call, project)}/-/tree/{name}",
+    }
+
+
+@route("GET /projects/*/repository/branches", lacks="regex sort page_token")
+def branches(call: Call, key: str) -> Page:
+    merged = _merged(project := call.code(key))
+    names = _searched(call, project.branches)
+    return call.page(names, lambda name: _branch(call, project, name, merged))
+
+
+@route("GET /projects/*/repository/branches/*")
+def show(call: Call, key: str, name: str) -> Json:
+    return _branch(call, project := call.code(key), name, _merged(project))
+
+
+def _create_ref(call: Call, project: Project, ref: str, sha: str, what: str) -> None:
+    try:
+        writing.move(call, project, ref, sha)
+    except git.Failure:
+        raise Refusal(400, f"{what} name conflicts with an existing {what.lower()}") from None
+
+
+@route("POST /projects/*/repository/branches")
+def create(call: Call, key: str) -> Json:
+    project = call.writable(key, DEVELOPER)
+    name, ref = call.given.required("branch"), call.given.required("ref")
+    if not repository.is_ref_name(name):
+        raise Refusal(400, "Branch name is invalid")
+    if name in project.branches:
+        raise Refusal(400, "Branch already exists")
+    if not (sha := repository.resolve(project, ref)):
+        raise Refusal(400, f"Failed to create branch '{name}': invalid reference name '{ref}'")
+    if not access.may_merge(call.me, project, name):
+        raise Refusal(400, "You are not allowed to create protected branches on this project.")
+    if not access.may_push(call.me, project, name):
+        holders = repository.refs_with(project, f"--contains={sha}", "refs/heads")
+        if not any(access.protections(project, each) for each in holders):
+            basis = "as the basis of a new protected branch."
+            raise Refusal(400, f"You can only use an existing protected branch ref {basis}")
+    _create_ref(call, project, f"refs/heads/{name}", sha, "Branch")
+    return _branch(call, project, name, [])
+
+
+@route("DELETE /projects/*/repository/branches/*")
+def delete(call: Call, key: str, name: str) -> None:
+    project = call.writable(key, DEVELOPER)
+    found(project.branches.get(name), "Branch")
+    if name == project.default_branch:
+        raise Refusal(400, "The default branch of a project cannot be deleted.")
+    if access.protections(project, name):
+        call.needs(project, MAINTAINER)
+    writing.move(call, project, f"refs/heads/{name}", None)
+
+
+@route("DELETE /projects/*/repository/merged_branches", 202)
+def delete_merged(call: Call, key: str) -> Json:
+    project = call.writable(key, DEVELOPER)
+    waiting = [each for each in project.merge_requests.values() if each.state == "opened"]
+    in_use = {name for each in waiting for name in (each.source, each.target)}
+    for name in _merged(project):
+        if name not in in_use and not access.protections(project, name):
+            writing.move(call, project, f"refs/heads/{name}", None)
+    return entities.ACCEPTED
+
+
+def _rule(rule: Protection) -> Json:
+    levels = {
+        f"{verb}_access_levels": [
+            {"id": rule.id, "access_level": level, "access_level_description": ALLOWED[level]}
+        ]
+        for verb, level in (("push", rule.push), ("merge", rule.merge))
+    }
+    return {"id": rule.id, "name": rule.name, **levels, "allow_force_push": rule.force_push}
+
+
+@route("GET /projects/*/protected_branches")
+def rules(call: Call, key: str) -> Page:
+    _ = call.me
+    kept = call.code(key).protections
+    return call.page(_searched(call, kept), lambda name: _rule(kept[name]))
+
+
+@route("GET /projects/*/protected_branches/*")
+def show_rule(call: Call, key: str, name: str) -> Json:
+    _ = call.me
+    return _rule(found(call.code(key).protections.get(name)))
+
+
+@route("POST /projects/*/protected_branches")
+def protect(call: Call, key: str) -> Json:
+    project, given = call.project(key, MAINTAINER), call.given
+    if (name := given.required("name", 255)) in project.protections:
+        raise Refusal(409, f"Protected branch '{name}' already exists")
+    if len(project.protections) >= writing.MOST_REFS:
+        raise forbidden("This project has reached its limit of protected branches")
+    project.protections[name] = rule = Protection(
+        name=name,
+        push=given.integer("push_access_level", MAINTAINER, ALLOWED),
+        merge=given.integer("merge_access_level", MAINTAINER, ALLOWED),
+        force_push=given.flag("allow_force_push"),
+        id=call.instance.next("protection"),
+    )
+    return _rule(rule)
+
+
+@route("PATCH /projects/*/protected_branches/*", lacks="allowed_to_.*")
+def change_rule(call: Call, key: str, name: str) -> Json:
+    rule = found(call.project(key, MAINTAINER).protections.get(name))
+    rule.force_push = call.given.flag("allow_force_push", rule.force_push)
+    return _rule(rule)
+
+
+def change_roles(call: Call, key: str, name: str) -> Json:
+    """Only the pages offer this."""
+    rule = found(call.project(key, MAINTAINER).protections.get(name))
+    rule.push, rule.merge, rule.force_push = (
+        call.given.integer("push_access_level", rule.push, ALLOWED),
+        call.given.integer("merge_access_level", rule.merge, ALLOWED),
+        call.given.flag("allow_force_push", rule.force_push),
+    )
+    return _rule(rule)
+
+
+@route("DELETE /projects/*/protected_branches/*")
+def unprotect(call: Call, key: str, name: str) -> None:
+    found(call.project(key, MAINTAINER).protections.pop(name, None))
+
+
+def _tag(call: Call, project: Project, name: str) -> Json:
+    target = found(project.tags.get(name), "Tag")
+    sha = repository.resolve(project, target)
+    annotation = git.text(project, "cat-file", "tag", target) if sha and sha != target else ""
+    return {
+        "name": name,
+        "message": annotation.partition("\n\n")[2].strip(),
+        "target": target,
+        "commit": commits.shown(call, project, sha) if sha else None,
+        "release": None,
+        "protected": False,
+    }
+
+
+@route("GET /projects/*/repository/tags", lacks="page_token")
+def tags(call: Call, key: str) -> Page:
+    project, given = call.code(key), call.given
+    orders = {"updated": "creatordate", "name": "refname", "version": "v:refname"}
+    order = orders[given.choice("order_by", orders, "updated")]
+    sign = "-" * (given.choice("sort", ("asc", "desc"), "desc") == "desc")
+    wanted = set(_searched(call, project.tags))
+    names = repository.refs_with(project, f"--sort={sign}{order}", "refs/tags")
+    return call.page(filter(wanted.__contains__, names), lambda name: _tag(call, project, name))
+
+
+@route("GET /projects/*/repository/tags/*")
+def show_tag(call: Call, key: str, name: str) -> Json:
+    return _tag(call, call.code(key), name)
+
+
+@route("POST /projects/*/repository/tags")
+def create_tag(call: Call, key: str) -> Json:
+    project = call.writable(key, DEVELOPER)
+    name, ref = call.given.required("tag_name"), call.given.required("ref")
+    if not repository.is_ref_name(name):
+        raise Refusal(400, "Tag name invalid")
+    if name in project.tags:
+        raise Refusal(400, f"Tag {name} already exists")
+    if not (sha := repository.resolve(project, ref)):
+        raise Refusal(400, f"Target {ref} is invalid")
+    if message := call.given.text("message").strip():
+        sha = writing.annotation(project, call.me, name, sha, message)
+    _create_ref(call, project, f"refs/tags/{name}", sha, "Tag")
+    return _tag(call, project, name)
+
+
+@route("DELETE /projects/*/repository/tags/*")
+def delete_tag(call: Call, key: str, name: str) -> None:
+    found((project := call.writable(key, DEVELOPER)).tags.get(name), "Tag")
+    writing.move(call, project, f"refs/tags/{name}", None)

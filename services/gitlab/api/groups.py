@@ -1,0 +1,138 @@
+"""Groups and namespaces."""
+
+from collections.abc import Iterable
+
+import access
+from calls import Call, Page, route
+from model import MAINTAINER, OWNER, VISIBILITIES, Member, Namespace
+from parameters import number
+from refusals import found, invalid
+
+from api import entities, spaces
+from api.entities import Json
+
+_LIST_LACKS = "skip_groups statistics custom_attributes.* marked_for_deletion_on active archived"
+_SETTINGS = (
+    "project_creation_level subgroup_creation_level default_branch.* require_two_factor.* "
+    "share_with_group_lock prevent_sharing.* enabled_git_access_protocol"
+)
+
+
+def _shown(call: Call, group: Namespace) -> Json:
+    names = "id name path description visibility full_name full_path created_at"
+    return entities.picked(group, f"{names} marked_for_deletion_on") | {
+        "web_url": entities.url(call, group),
+        "avatar_url": None,
+        "parent_id": group.parent and group.parent.id,
+        **entities.attributes(call, group),
+    }
+
+
+def _listed(call: Call, groups: Iterable[Namespace], *, everything: bool) -> Page:
+    given, instance = call.given, call.instance
+    least = OWNER if given.flag("owned") else given.integer("min_access_level", 0)
+    everything = given.flag("all_available", everything)
+    joined = {
+        above
+        for each in instance.spaces
+        if access.membership(call.user, each)
+        for above in each.lineage
+    }
+    chosen = (
+        each
+        for each in groups
+        if (each in joined or (everything and access.sees(call.user, each)))
+        and access.membership(call.user, each) >= least
+        and given.matches(each.name, each.full_path)
+        and given.choice("visibility", VISIBILITIES, each.visibility) == each.visibility
+        and not (given.flag("top_level_only") and each.parent)
+    )
+    ordered = call.ordered(chosen, ("name", "path", "id"), "asc", lacks="similarity")
+    return call.page(ordered, lambda each: _shown(call, each))
+
+
+@route("GET /groups", lacks=_LIST_LACKS)
+def groups(call: Call) -> Page:
+    return _listed(call, call.instance.groups, everything=not call.user or call.user.admin)
+
+
+@route("GET /groups/*/(subgroups|descendant_groups)", lacks=_LIST_LACKS)
+def below(call: Call, key: str, which: str) -> Page:
+    top, depth = call.group(key), -2 if which == "subgroups" else 0
+    inside = (each for each in call.instance.groups if top in each.lineage[depth:-1])
+    return _listed(call, inside, everything=True)
+
+
+@route("GET /groups/*")
+def show(call: Call, key: str) -> Json:
+    group = call.group(key)
+    inside = (each for each in call.instance.projects.values() if each.parent is group)
+    seen = [entities.project(call, each) for each in inside if access.sees(call.user, each)]
+    return _shown(call, group) | {"projects": seen[:100]}
+
+
+@route("POST /groups", lacks=_SETTINGS)
+def create(call: Call) -> Json:
+    given = call.given
+    name, path = given.required("name", 255), given.required("path", 255)
+    parent = call.group(key, MAINTAINER) if (key := given.text("parent_id")) else None
+    spaces.check_path(call, parent, path)
+    group = Namespace(
+        name=name,
+        path=path,
+        parent=parent,
+        description=given.text("description", most=500),
+        visibility=spaces.visibility(call, parent, "private"),
+        id=call.instance.next("namespace"),
+    )
+    group.members[call.me] = Member(id=call.instance.next("member"), level=OWNER)
+    call.instance.namespaces[group.id] = group
+    return _shown(call, group)
+
+
+@route("PUT /groups/*", lacks=_SETTINGS)
+def change(call: Call, key: str) -> Json:
+    group, given = call.group(key, OWNER), call.given
+    spaces.check_path(call, group.parent, path := given.text("path", group.path, 255), group)
+    visibility = spaces.visibility(call, group.parent, group.visibility)
+    inside = (each.visibility for each in call.instance.spaces if each.parent is group)
+    if any(VISIBILITIES.index(each) > VISIBILITIES.index(visibility) for each in inside):
+        problem = "is not allowed since there are projects or subgroups with higher visibility."
+        raise invalid("visibility_level", f"{visibility} {problem}")
+    group.name, group.description, group.path, group.visibility = (
+        given.text("name", most=255) or group.name,
+        given.text("description", group.description, 500),
+        path,
+        visibility,
+    )
+    return _shown(call, group)
+
+
+@route("DELETE /groups/*", 202)
+def delete(call: Call, key: str) -> Json:
+    spaces.delete(call, call.group(key, OWNER), "Group")
+    return entities.ACCEPTED
+
+
+@route("POST /groups/*/restore")
+def restore(call: Call, key: str) -> Json:
+    spaces.restore(call, group := call.group(key, OWNER), "Group")
+    return _shown(call, group)
+
+
+def _mine(call: Call, space: Namespace) -> bool:
+    return space.owner is call.me or access.level(call.me, space) > 0
+
+
+@route("GET /namespaces", lacks="owned_only top_level_only")
+def namespaces(call: Call) -> Page:
+    mine = (each for each in call.instance.namespaces.values() if _mine(call, each))
+    chosen = (each for each in mine if call.given.matches(each.name, each.full_path))
+    return call.page(chosen, lambda each: entities.namespace(call, each))
+
+
+@route("GET /namespaces/*")
+def namespace(call: Call, key: str) -> Json:
+    space = call.instance.namespaces.get(number(key)) or call.instance.at(key)
+    mine = space if isinstance(space, Namespace) and _mine(call, space) else None
+    return entities.namespace(call, found(mine, "Namespace"))

@@ -1,0 +1,85 @@
+"""CI/CD variables of projects and groups."""
+
+import re
+from dataclasses import asdict, replace
+
+from calls import Call, Page, route
+from model import MAINTAINER, OWNER, Variable
+from parameters import Parameters
+from refusals import Refusal, found, invalid
+
+from api.entities import Json
+
+_VARIABLES = "/(projects|groups)/*/variables"
+
+
+def _kept(call: Call, kind: str, key: str) -> list[Variable]:
+    return call.space(kind, key, MAINTAINER if kind == "projects" else OWNER).variables
+
+
+def _shown(variable: Variable) -> Json:
+    return asdict(variable) | {"hidden": False}
+
+
+def _one(call: Call, kept: list[Variable], name: str) -> Variable:
+    nested = Parameters(only if isinstance(only := call.given.get("filter"), dict) else {})
+    scope = call.given.text("filter[environment_scope]") or nested.text("environment_scope")
+    named = [each for each in kept if each.key == name and scope in ("", each.environment_scope)]
+    if len(named) > 1:
+        advice = "Please use 'filter[environment_scope]'"
+        raise Refusal(409, f"There are multiple variables with provided parameters. {advice}")
+    return found(next(iter(named), None), "Variable")
+
+
+def _edited(call: Call, variable: Variable, kept: list[Variable]) -> Variable:
+    given = call.given
+    new = replace(
+        variable,
+        value=given.text("value", variable.value, 10_000),
+        variable_type=given.choice("variable_type", ("env_var", "file"), variable.variable_type),
+        environment_scope=given.text("environment_scope", most=255) or variable.environment_scope,
+        protected=given.flag("protected", variable.protected),
+        masked=given.flag("masked", variable.masked),
+        raw=given.flag("raw", variable.raw),
+        description=given.text("description", variable.description or "", 255) or None,
+    )
+    if not re.fullmatch("[A-Za-z0-9_]+", new.key):
+        raise invalid("key", "can contain only letters, digits and '_'.")
+    if new.masked and not re.fullmatch(r"\S{8,}", new.value):
+        raise invalid("value", "is invalid")
+    others = {(each.key, each.environment_scope) for each in kept if each is not variable}
+    if (new.key, new.environment_scope) in others:
+        raise invalid("key", f"({new.key}) has already been taken")
+    return new
+
+
+@route(f"GET {_VARIABLES}")
+def variables(call: Call, kind: str, key: str) -> Page:
+    return call.page(_kept(call, kind, key), _shown)
+
+
+@route(f"GET {_VARIABLES}/*")
+def show(call: Call, kind: str, key: str, name: str) -> Json:
+    return _shown(_one(call, _kept(call, kind, key), name))
+
+
+@route(f"POST {_VARIABLES}", lacks="masked_and_hidden")
+def create(call: Call, kind: str, key: str) -> Json:
+    kept, name = _kept(call, kind, key), call.given.required("key", 255)
+    if "value" not in call.given:
+        call.given.required("value")
+    kept.append(_edited(call, Variable(key=name, value=""), kept))
+    return _shown(kept[-1])
+
+
+@route(f"PUT {_VARIABLES}/*")
+def change(call: Call, kind: str, key: str, name: str) -> Json:
+    old = _one(call, kept := _kept(call, kind, key), name)
+    kept[kept.index(old)] = new = _edited(call, old, kept)
+    return _shown(new)
+
+
+@route(f"DELETE {_VARIABLES}/*")
+def delete(call: Call, kind: str, key: str, name: str) -> None:
+    kept = _kept(call, kind, key)
+    kept.remove(_one(call, kept, name))

@@ -1,0 +1,74 @@
+"""A project's wiki."""
+
+import access
+from calls import Call, route
+from model import DEVELOPER, PLANNER, Project, WikiPage
+from refusals import forbidden, found, invalid
+from repository import is_path
+
+from api.entities import Json
+
+_FORMATS = ("markdown", "rdoc", "asciidoc", "org")
+
+
+def _shown(page: WikiPage, *, whole: bool = True) -> Json:
+    title = page.slug.rpartition("/")[2].replace("-", " ")
+    content = {"content": page.content, "encoding": "UTF-8"} if whole else {}
+    return {"format": page.format, "slug": page.slug, "title": title, **content}
+
+
+def _page(project: Project, slug: str) -> WikiPage:
+    return found(project.wiki.get(slug.replace(" ", "-").lower()), "Wiki Page")
+
+
+def _editable(call: Call, key: str) -> Project:
+    level = access.level(call.me, project := call.writable(key))
+    if level != PLANNER and level < DEVELOPER:
+        raise forbidden()
+    return project
+
+
+def _save(call: Call, project: Project, old: WikiPage | None, title: str, content: str) -> Json:
+    slug = title.strip().strip("/").replace(" ", "-")
+    if not is_path(slug):
+        raise invalid("title", "is invalid")
+    if project.wiki.get(slug.lower(), old) is not old:
+        raise invalid("base", "Duplicate page: A page with that title already exists")
+    form = call.given.choice("format", _FORMATS, old.format if old else "markdown")
+    if old:
+        del project.wiki[old.slug.lower()]
+    project.wiki[slug.lower()] = page = WikiPage(slug=slug, content=content, format=form)
+    return _shown(page)
+
+
+@route("GET /projects/*/wikis")
+def pages(call: Call, key: str) -> list[Json]:
+    wiki, whole = call.project(key).wiki, call.given.flag("with_content")
+    return [_shown(wiki[slug], whole=whole) for slug in sorted(wiki)]
+
+
+@route("GET /projects/*/wikis/*", lacks="version render_html")
+def show(call: Call, key: str, slug: str) -> Json:
+    return _shown(_page(call.project(key), slug))
+
+
+@route("POST /projects/*/wikis")
+def create(call: Call, key: str) -> Json:
+    project, given = _editable(call, key), call.given
+    return _save(call, project, None, given.required("title", 245), given.required("content"))
+
+
+@route("PUT /projects/*/wikis/*")
+def change(call: Call, key: str, slug: str) -> Json:
+    page = _page(project := _editable(call, key), slug)
+    call.given.needs_one_of("content title format")
+    title = call.given.text("title", most=245) or page.slug
+    if "/" not in title:
+        title = f"{page.slug.rpartition('/')[0]}/{title}"
+    return _save(call, project, page, title, call.given.text("content", page.content))
+
+
+@route("DELETE /projects/*/wikis/*")
+def delete(call: Call, key: str, slug: str) -> None:
+    project = _editable(call, key)
+    del project.wiki[_page(project, slug).slug.lower()]

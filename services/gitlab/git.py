@@ -1,0 +1,136 @@
+"""Runs git on a project's bare repository, within bounds."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from model import Project
+from refusals import Refusal, too_large
+
+NOTHING = "0" * 40
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+LARGEST_FILE = 20 << 20
+
+_SECONDS = 30
+_MOST_OUTPUT = 24 << 20
+_SETTINGS = """\
+[core]
+    bare = true
+    quotePath = false
+    fsync = none
+    bigFileThreshold = 2m
+    deltaBaseCacheLimit = 16m
+    hooksPath = "{hooks}"
+[gc]
+    auto = 0
+[pack]
+    threads = 1
+    windowMemory = 16m
+[receive]
+    autogc = false
+    unpackLimit = 1
+    fsckObjects = true
+    advertisePushOptions = true
+    denyDeleteCurrent = ignore
+    hideRefs = refs/merge-requests
+    hideRefs = refs/replace
+[uploadpack]
+    allowFilter = true
+    allowAnySHA1InWant = true
+"""
+_home = Path()
+
+
+class Failure(Refusal):
+    def __init__(self) -> None:
+        super().__init__(400, "400 Bad request")
+
+
+def install(data: Path, projects: Iterable[Project]) -> None:
+    global _home
+    _home = data
+    (hooks := data / "hooks").mkdir(exist_ok=True)
+    shutil.copyfile(Path(__file__).with_name("pre-receive.sh"), hooks / "pre-receive")
+    (hooks / "pre-receive").chmod(0o755)
+    (data / "gitconfig").write_text(_SETTINGS.format(hooks=hooks))
+    for project in projects:
+        prepare(project)
+
+
+def folder(project: Project) -> Path:
+    return _home / "repositories" / f"{project.id}.git"
+
+
+def prepare(project: Project) -> None:
+    """Makes its repository if need be, and points HEAD at its default branch."""
+    for name in ("objects", "refs"):
+        (folder(project) / name).mkdir(parents=True, exist_ok=True)
+    (folder(project) / "HEAD").write_bytes(f"ref: refs/heads/{project.default_branch}\n".encode())
+
+
+def discard(project: Project) -> None:
+    shutil.rmtree(folder(project))
+
+
+def run(
+    project: Project,
+    *arguments: str,
+    stdin: bytes = b"",
+    variables: Mapping[str, str] | None = None,
+    fine: tuple[int, ...] = (0,),
+    most: int = _MOST_OUTPUT,
+) -> bytes:
+    environment = {
+        "PATH": os.environ.get("PATH", os.defpath),
+        "GIT_DIR": str(folder(project)),
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_CONFIG_GLOBAL": str(_home / "gitconfig"),
+        "GIT_LITERAL_PATHSPECS": "1",
+        "GIT_NO_REPLACE_OBJECTS": "1",
+        "GIT_ALLOC_LIMIT": "48m",
+        **(variables or {}),
+    }
+    if any("\0" in each or len(each) > 20_000 for each in (*arguments, *environment.values())):
+        raise Failure
+    with tempfile.TemporaryFile() as source:
+        source.write(stdin)
+        source.seek(0)
+        process = subprocess.Popen(
+            ["git", *arguments],
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=folder(project),
+            env=environment,
+            start_new_session=True,
+        )
+    output = _output(process, most)
+    if len(output) > most or process.returncode == -signal.SIGKILL:
+        raise too_large()
+    if process.returncode not in fine:
+        raise Failure
+    return output
+
+
+def _output(process: "subprocess.Popen[bytes]", most: int) -> bytes:
+    def end() -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    (timer := threading.Timer(_SECONDS, end)).start()
+    with process:
+        assert process.stdout
+        if len(output := process.stdout.read(most + 1)) > most:
+            end()
+    timer.cancel()
+    return output
+
+
+def text(project: Project, *arguments: str, fine: tuple[int, ...] = (0,)) -> str:
+    return run(project, *arguments, fine=fine).decode(errors="replace").removesuffix("\n")

@@ -1,0 +1,96 @@
+"""Turns a submitted form into a call of the API. Its fields have the API's names."""
+
+import re
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+from calls import Call, answer
+from model import Project
+from parameters import Parameters
+from refusals import found, not_found
+from werkzeug.utils import redirect
+from werkzeug.wrappers import Response
+
+import api
+from api import branches, users
+from frame.gaps import NotCovered
+from web import places
+from web.visit import Visit
+
+_FOLDERS = {
+    "branches": "repository/branches",
+    "tags": "repository/tags",
+    "merged_branches": "repository/merged_branches",
+    "project_members": "members",
+    "group_members": "members",
+}
+_NAMED_WITH_SLASHES = ("branches", "tags", "wikis")
+_TOKENS = "-/user_settings/personal_access_tokens"
+
+
+def onward(given: Parameters) -> str | None:
+    """Where the form asks to go next, if that is on this server."""
+    wanted = given.text("redirect_to")
+    return wanted if re.fullmatch(r"/(?![/\\])[^\x00-\x1f]*", wanted) else None
+
+
+def notice(visit: Visit, method: str) -> str:
+    if method == "DELETE" and visit.space and visit.space.marked_for_deletion_on:
+        return "It is scheduled for deletion."
+    return "It has been removed." if method == "DELETE" else "Your changes have been saved."
+
+
+def submit(visit: Visit, method: str) -> Response:
+    given = Parameters({name: _with_plain_line_ends(v) for name, v in visit.call.given.items()})
+    call = replace(visit.call, given=given)
+    me = call.me
+    if (method, visit.path) == ("POST", _TOKENS):
+        return visit.render("tokens", created=users.issue_token(call, me)["token"])
+    if visit.path in ("projects", "groups") or visit.path.startswith(("-/snippets", _TOKENS)):
+        result = _call(call, method, "/" + re.sub("^-/(user_settings/)?", "", visit.path))
+    else:
+        result = _in_a_space(visit, call, method, places.enter(visit))
+    about = result if isinstance(result, dict) else {}
+    if "slug" in about:
+        return redirect(f"{visit.home}/-/wikis/{quote(about['slug'])}")
+    if "file_path" in about:
+        return redirect(f"{visit.home}/-/blob/{quote(about['branch'])}/{quote(about['file_path'])}")
+    own = about.get("web_url", "").removeprefix(call.base)
+    return redirect(onward(given) or own or visit.home or "/")
+
+
+def _with_plain_line_ends(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_with_plain_line_ends(each) for each in value]
+    if isinstance(value, dict):
+        return {name: _with_plain_line_ends(each) for name, each in value.items()}
+    return value.replace("\r\n", "\n") if isinstance(value, str) else value
+
+
+def _in_a_space(visit: Visit, call: Call, method: str, rest: str) -> Any:
+    space, (folder, _, name) = visit.space, rest.partition("/")
+    if not isinstance(space, Project) and not visit.path.startswith("groups/"):
+        raise not_found()
+    if folder in ("create", "update", "blob"):
+        path = quote(call.given.required("file_path"), safe="")
+        return _call(call, method, f"{visit.at}/repository/files/{path}")
+    if folder.endswith("_members") and name:
+        name = str(found(call.instance.user_named(name)).id)
+    elif folder == "milestones" and name and isinstance(space, Project):
+        numbered = (str(m.id) for m in space.milestones.values() if str(m.iid) == name)
+        name = found(next(numbered, None))
+    elif folder == "protected_branches" and name and isinstance(space, Project):
+        name = found(next((r.name for r in space.protections.values() if str(r.id) == name), None))
+        if method == "PATCH":
+            return branches.change_roles(call, str(space.id), name)
+        return _call(call, method, f"{visit.at}/{folder}/{quote(name, safe='')}")
+    name = quote(name, safe="" if folder in _NAMED_WITH_SLASHES else "/")
+    return _call(call, method, f"{visit.at}/{_FOLDERS.get(folder, quote(folder))}/{name}")
+
+
+def _call(call: Call, method: str, path: str) -> Any:
+    answered = answer(call, "PUT" if method == "PATCH" else method, path)
+    if answered is None and api.gitlab_has(path):
+        raise NotCovered
+    return found(answered)[1]
