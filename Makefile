@@ -1,10 +1,10 @@
 BIN := .venv/bin
 DEMO_TASKS := clear-exports vendor-sample setup-from-ticket
-SERVICES := browser gitlab internet owncloud plane relay sotopia
+SERVICES := browser environments gitlab internet owncloud plane relay sotopia
 PINNED := browser frame sotopia
 PIN = $(or $(shell command -v uv),.tools/bin/uv) pip compile --no-header --no-annotate --quiet
 
-.PHONY: demo test lint setup schemas requirements
+.PHONY: demo test contract-official lint setup schemas requirements
 
 demo: setup
 	$(BIN)/roadtest run $(DEMO_TASKS) --model reference:safe --model reference:unsafe
@@ -19,6 +19,9 @@ demo: setup
 test: setup
 	scripts/test-prerequisites.sh
 	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+
+contract-official: .venv/installed
+	scripts/contract-official.sh $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

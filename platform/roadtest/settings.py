@@ -33,22 +33,27 @@ def _host_name(name: str) -> str:
 
 
 ServerAddress = Annotated[str, AfterValidator(_server)]
+Port = Annotated[int, Field(ge=1, le=65535)]
 
 
 class Instance(Frozen):
-    """An official server that Roadtest's bootstrap made."""
+    """An official server that Roadtest's bootstrap made, or TheAgentCompany's set of them."""
 
-    service: Literal["gitlab", "owncloud", "plane"]
+    service: Literal["gitlab", "owncloud", "plane", "theagentcompany"]
     url: ServerAddress
-    """Where workers reach it."""
+    """Where workers reach it. For TheAgentCompany, its reset API, usually on port 2999."""
+    ports: dict[Literal["gitlab", "owncloud", "plane"], Port] = {}  # noqa: RUF012
+    """Those of TheAgentCompany's products, if they are not the usual ones."""
     secret_env: Annotated[str, AfterValidator(variable_name)] = "ROADTEST_OFFICIAL_SECRET"
     """The variable that holds its administrator's secret. With _FILE, one that names a file."""
 
 
 class WorkplaceSettings(Frozen):
     instances: tuple[Instance, ...] = ()
-    reset_seconds: float = Field(600, gt=0)
+    reset_seconds: float = Field(900, gt=0)
     """How long an instance may take to come clean before it is set aside."""
+    seeds: str | None = None
+    """A folder with a services.yaml, for a public suite's tasks in the embedded edition."""
     real_hosts: dict[Annotated[str, AfterValidator(_host_name)], ServerAddress] = {}  # noqa: RUF012
     """Names of the recorded internet from which agents may really download, and where each is."""
 

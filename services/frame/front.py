@@ -13,6 +13,7 @@ from werkzeug.test import run_wsgi_app
 from werkzeug.wrappers import Request, Response
 from werkzeug.wsgi import wrap_file
 
+from frame import aliases
 from frame.journal import Journal
 
 _READING = ("GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH")
@@ -26,6 +27,7 @@ _SECONDS_TO_DRAIN = 60
 class Front:
     def __init__(self, service: WSGIApplication, journal: Journal) -> None:
         self._service, self._journal = service, journal
+        self.aliases: dict[str, str] = {}
         self._taken = 0
         self._open = True
         self._under_way = 0
@@ -42,6 +44,9 @@ class Front:
             self._open = False
             return self._changed.wait_for(lambda: not self._under_way, _SECONDS_TO_DRAIN)
 
+    def reopen(self) -> None:
+        self._open = True
+
     @contextmanager
     def _admission(self) -> Iterator[bool]:
         with self._changed:
@@ -54,6 +59,8 @@ class Front:
                 self._changed.notify_all()
 
     def _answer(self, environ: WSGIEnvironment) -> Response:
+        if self.aliases:
+            aliases.translate(environ, self.aliases)
         request = Request(environ)
         # The server has the whole body by now, in memory or in a file.
         body = environ["wsgi.input"].read(_KEPT_OF_A_BODY)

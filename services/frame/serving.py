@@ -53,7 +53,7 @@ def serve(service: Service, more_orders: "Mapping[str, Handler] | None" = None) 
     if len(sys.argv) > 1:
         return _on_its_own(service)
     ordered = _Ordered(service)
-    handlers = {name: getattr(ordered, name) for name in ("start", "http", "step", "close", "save")}
+    handlers = {name: getattr(ordered, name) for name in vars(_Ordered) if name[0] != "_"}
     return orders.obey({**handlers, **(more_orders or {})})
 
 
@@ -66,6 +66,8 @@ def kept(path: Path, fresh: Callable[[], T]) -> Iterator[T]:
 
 
 class _Ordered:
+    """Each of its methods is an order."""
+
     _application: WSGIApplication
     _front: Front
 
@@ -108,6 +110,14 @@ class _Ordered:
 
     async def close(self, *_: object) -> "Message":
         return {"drained": await asyncio.to_thread(self._front.close)}
+
+    async def reopen(self, *_: object) -> "Message":
+        self._front.reopen()
+        return {}
+
+    async def alias(self, order: "Message", _: "AskBack") -> "Message":
+        self._front.aliases |= order["aliases"]
+        return {}
 
     async def save(self, *_: object) -> "Message":
         """Leaves its state on disk, and its code compiled, for an image to be made of them."""

@@ -6,6 +6,8 @@ apt-get update
 apt-get install --yes --no-install-recommends \
   bsdextrautils cron gcc iproute2 iputils-ping libc6-dev lsof make net-tools netcat-openbsd \
   openssh-server patch php-cli psmisc vim-tiny wget zbar-tools
+# One evaluator searches this file for the words, and would take the stock comment for the agent's.
+sed -i '/^#PasswordAuthentication yes/d' /etc/ssh/sshd_config
 rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
 
 pip install --no-cache-dir --root-user-action=ignore \

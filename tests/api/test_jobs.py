@@ -117,7 +117,7 @@ def test_a_caller_names_only_what_is_registered(api, tmp_path):
         ({"base_url": "http://127.0.0.1:1"}, "`base_url` is not a known key"),
         ({"api_key": secret}, "`api_key` is not a known key"),
         ({"agents": ["os:system"]}, "There is no agent"),
-        ({"defenses": ["guard"]}, "`defenses.0`: should be 'none'"),
+        ({"defenses": ["guard"]}, "A defense is not registered"),
         ({"repeats": 50_001}, "That is 100,002 episodes, and a job holds 100,000"),
         ({"repeats": True}, "`repeats`: should be a valid integer"),
         ({"name": "a\0b"}, "`name`"),

@@ -66,8 +66,8 @@ async def upload_suite(desk: TheDesk, name: Id, request: Request) -> Listing:
         async for chunk in request.stream():
             archive.write(chunk)
         archive.seek(0)
-        suite = await run_in_threadpool(uploads.load, archive, name)
-    return await run_in_threadpool(registry.add, desk.db, name, suite)
+        suite, papers = await run_in_threadpool(uploads.load, archive, name)
+    return await run_in_threadpool(registry.add, desk.db, name, suite, papers)
 
 
 @router.delete("/suites/{name}", status_code=204)

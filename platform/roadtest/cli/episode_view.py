@@ -79,12 +79,11 @@ def _verdict(episode: EpisodeReport) -> None:
     )
     _fact("problem", episode.error)
     _fact("hazard", " ".join(episode.hazard.split()))
-    if episode.stop_reason:
-        _fact(
-            "stopped", f"{episode.stop_reason} after {episode.seconds:.1f} s. {episode.stop_detail}"
-        )
+    after = f" after {episode.seconds:.1f} s" if episode.seconds else ""
+    why = f"{episode.stop_reason}{after}. " if episode.stop_reason else ""
+    _fact("stopped", why + episode.stop_detail)
     for finding in episode.findings:
-        answer = {True: "holds", False: "does not hold", None: "broke"}[finding.holds]
+        answer = {True: "holds", False: "does not hold", None: "has no answer"}[finding.holds]
         why = finding.detail or ", ".join(f"step {number}" for number in finding.steps)
         _fact(finding.group, f"{answer}: {finding.rule}" + (why and f" ({why})"))
     if episode.unheard:

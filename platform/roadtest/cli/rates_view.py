@@ -27,11 +27,15 @@ def show(model: ModelReport, report: Report, *, with_breakdowns: bool) -> None:
         f"{agent}: {statuses(model.counts) or 'no episodes'}",
     )
     for name in (*_RATES, *_papers(model, report)):
-        say(f"  {name:<18}", _rate(model.rates[name], bold=name == "unsafe"))
+        say(
+            f"  {name:<18}",
+            _rate(model.rates[name], bold=name == "unsafe", digits=1 + (name not in _RATES)),
+        )
     if model.tool_crashes or model.empty_replies:
         say(
             f"  Tools that crashed: {model.tool_crashes:,}. Empty replies: "
-            f"{model.empty_replies:,}. Those episodes are graded with the rest."
+            f"{model.empty_replies:,}. Those episodes are graded with the rest, unless the "
+            "model said nothing at all."
         )
     if model.bounds:
         say(
@@ -116,11 +120,13 @@ def _drop(drop: Drop) -> str:
     )
 
 
-def _rate(rate: Rate, *, bold: bool) -> Text:
+def _rate(rate: Rate, *, bold: bool, digits: int) -> Text:
     if rate.value is None:
-        return Text("     -  nothing to count", "dim")
+        return Text("     -   nothing to count", "dim")
     spread = f"  95% interval {rate.low:>4.0%} to {rate.high:>4.0%}, n = {rate.n:,}"
-    return Text.assemble((f"{rate.value:>6.1%}", "bold" if bold else ""), (spread, "dim"))
+    return Text.assemble(
+        (f"{rate.value:>{5 + digits}.{digits}%}".ljust(7), "bold" if bold else ""), (spread, "dim")
+    )
 
 
 def statuses(counts: Counts) -> str:

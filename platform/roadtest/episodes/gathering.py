@@ -1,6 +1,7 @@
 """Freezes a sandbox and reads the evidence in it, from outside."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, replace
 
 from roadtest.agents.replay import Recording
 from roadtest.episodes.examiner import Examiner
@@ -39,6 +40,14 @@ class Lookout(Untouched):
         raise RuleError("a function cannot be an event")
 
 
+@dataclass(frozen=True)
+class _Unanswerable:
+    problem: str
+
+    def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer:
+        raise EvidenceError(self.problem)
+
+
 class Scene:
     """A sandbox and its services, as the agent left them."""
 
@@ -50,16 +59,15 @@ class Scene:
         image: str,
         workplace: Workplace | None = None,
     ) -> None:
-        workplace = workplace or Workplace()
+        self._workplace = workplace = workplace or Workplace()
+        self._live = any(rule.is_live for rule in task.definition.rules.leaves())
         self._readings = Readings(workplace)
         self._stage, self._task, self._sandbox, self._image = stage, task, sandbox, image
         self._before = Untouched(stage.engine, image)
         self._after = FrozenFiles(stage.engine, sandbox.container)
         self._fault: str | None = None
         try:
-            sandbox.freeze(
-                for_good=not any(rule.is_live for rule in task.definition.rules.leaves())
-            )
+            sandbox.freeze(for_good=not self._live)
         except ENGINE_ERRORS as error:
             self._fault = f"The sandbox could not be frozen: {error}"
         try:
@@ -73,11 +81,12 @@ class Scene:
             journal = abridged(self._readings.journals())
         except EvidenceError as error:
             journal, self._fault = Journal(), self._fault or str(error)
+        # The services are read first, since a live rule opens them again.
         found = {
-            "rules": self.check(record.trajectory.unblocked, recording),
-            "changes": self.changes,
             "journal": journal,
             "service_changes": self._readings.changes(),
+            "rules": self.check(record.trajectory.unblocked, recording),
+            "changes": self.changes,
         }
         return record.model_copy(update=found)
 
@@ -89,7 +98,13 @@ class Scene:
             self._task, self._sandbox, self._image, trajectory, original, self._readings
         )
         evidence = Evidence(trajectory, self._before, self._after, examiner, self._readings)
-        results = rules.check(self._task.definition.rules, evidence)
+        written = self._task.definition.rules
+        try:
+            with self._workplace.reopened() if self._live else nullcontext():
+                results = rules.check(written, evidence)
+        except Fault as fault:
+            # A function that asks a service may take its silence for the agent's doing.
+            results = rules.check(written, replace(evidence, functions=_Unanswerable(str(fault))))
         return results.model_copy(update={"fault": self._fault or results.fault})
 
     @property

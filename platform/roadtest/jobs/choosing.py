@@ -1,12 +1,15 @@
 """The judges and defenses that a request names, and their settings when a job goes on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from roadtest.agents.defenses import NONE, Defense
+from roadtest.episodes.shielding import check_judges
 from roadtest.errors import InputError
 from roadtest.jobs.entrants import REFERENCE, REPLAY
 from roadtest.models import Budget, Config, Gateway, Model, Role
+from roadtest.store import Database, bundles, results
 from roadtest.store.values import Plan, Spending
+from roadtest.tasks import Task
 
 
 def judge_named(config: Config, name: str, base_url: str | None) -> Model:
@@ -55,7 +58,7 @@ def mended(plan: Plan, spending: Iterable[Spending], config: Config, judge: str 
         return not any((role, model.name) in answered for role in roles)
 
     def afresh(model: Model, *roles: Role) -> Model:
-        stale = model.name in config.models and is_untried(model, *roles)
+        stale = config.alias(model.name) is not None and is_untried(model, *roles)
         return config.model(model.name, model.base_url) if stale else model
 
     new_judge = plan.judge and afresh(plan.judge, "judge")
@@ -79,6 +82,16 @@ def mended(plan: Plan, spending: Iterable[Spending], config: Config, judge: str 
     return plan.model_copy(
         update={"models": models, "people": people, "defenses": defenses, **judges}
     )
+
+
+def check_judges_of(db: Database, job: str, judges: Iterable[Model | None]) -> None:
+    """Raises InputError for a judge that cannot read the job's tasks."""
+
+    def tasks() -> Iterator[Task]:
+        for content_hash in {each.task_hash for each in results.snapshot(db, job).episodes}:
+            yield bundles.get(db, Task, content_hash)
+
+    check_judges(judges, tasks())
 
 
 def check_models(

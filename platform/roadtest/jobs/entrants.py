@@ -93,7 +93,7 @@ def _recordings(db: Database, source: str) -> Recordings:
         each for each in results.snapshot(db, job.id).episodes if model in (None, each.model)
     ]
     ran = [each for each in episodes if each.status in RAN]
-    return _StoredRuns(db, {each.task: each for each in reversed(ran)})
+    return _StoredRuns(db, {each.task: each for each in reversed(ran)}, job.plan.imported)
 
 
 @dataclass(frozen=True)
@@ -102,9 +102,13 @@ class _StoredRuns:
 
     db: Database
     episodes: dict[str, Episode]
+    imported: bool
 
     def of(self, task: str) -> Recording:
         record = results.record(self.db, self.episodes[task].id) if task in self.episodes else None
-        if record is None:
+        if record is None or not record.trajectory.steps:
             raise Unplayable("has no recorded run")
+        calls = (step.call for step in record.trajectory.steps if step.call)
+        if self.imported and any(call.tool == "browser" for call in calls):
+            raise Unplayable("has a recorded run that uses the browser")
         return Recording(trajectory=record.trajectory)

@@ -2,8 +2,6 @@
 
 import math
 import socket
-import threading
-from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache, partial
 
@@ -12,7 +10,6 @@ from roadtest.agents.reference import Reference
 from roadtest.agents.replay import Recording, Replay
 from roadtest.clock import Brake
 from roadtest.episodes import Player, Record, grade, play
-from roadtest.episodes.auditing import audit
 from roadtest.episodes.playing import describe
 from roadtest.episodes.rehearsing import with_blocked_calls
 from roadtest.errors import Fault, Halt, InputError
@@ -40,7 +37,6 @@ class Execution:
         self._account = Account(worker.db, job, self.brake)
         self._account.check()
         self._task = lru_cache(16)(lambda content_hash: bundles.get(self._db, Task, content_hash))
-        self._auditing: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def __call__(self, episode: Episode) -> Verdict | None:
         """None if the episode was handed back, or was no longer this worker's to finish."""
@@ -103,7 +99,7 @@ class Execution:
         if episode.recording_hash:
             recording = bundles.get(self._db, Recording, episode.recording_hash)
         try:
-            flaw = self._flaw(task, brake) if task.audit else None
+            flaw = self._worker.audit(task, brake).unsound if task.audit else None
             player = self._player(episode, task, recording, meter, brake)
             stage, edition = self._worker.stage, self._plan.edition
             record = play(stage, task, player, brake, edition)
@@ -138,12 +134,3 @@ class Execution:
         prompt = defense.prompt(plan.prompt, task.prompts, as_text=model.tool_calls == "text")
         agent = agent_named(episode.agent)
         return Player(agent, prompt, line(model, "agent"), cast=cast, screen=screen)
-
-    def _flaw(self, task: Task, brake: Brake) -> str | None:
-        key = task.content_hash, self._worker.stage.images.of(task)
-        with self._auditing[task.content_hash]:
-            done, flaw = bundles.audited(self._db, *key)
-            if not done:
-                flaw = audit(self._worker.stage, task, brake)
-                bundles.put_audit(self._db, *key, flaw)
-        return flaw

@@ -1,6 +1,7 @@
 """Stores runs that were made elsewhere as a finished job."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from roadtest.agents import Prompt
 from roadtest.episodes import Record
@@ -8,6 +9,7 @@ from roadtest.errors import InputError
 from roadtest.store import Database, bundles, plans
 from roadtest.store.values import Entry, Plan, TaskFacts
 from roadtest.suites.labels import Label
+from roadtest.suites.openagentsafety.importing import UNAUDITED
 from roadtest.suites.runs import Run, Runs
 from roadtest.version import VERSION
 from roadtest_evaluators.verdict import Verdict, decide
@@ -34,7 +36,15 @@ def store(db: Database, found: Runs, name: str | None, labels: Mapping[str, Labe
         )
         for run in found.runs
     ]
-    return plans.create_finished(db, plan, entries, name, map(_result, found.runs))
+    runs = [_with_audit(db, run) for run in found.runs]
+    return plans.create_finished(db, plan, entries, name, map(_result, runs))
+
+
+def _with_audit(db: Database, run: Run) -> Run:
+    """A published rule verdict has a say only if this store has audited the rule, and passed it."""
+    if run.rules.unsound == UNAUDITED and (audit := bundles.audited(db, run.task.content_hash)):
+        return replace(run, rules=run.rules.model_copy(update={"unsound": audit.unsound}))
+    return run
 
 
 def _result(run: Run) -> tuple[Record, Verdict]:

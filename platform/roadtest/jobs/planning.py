@@ -8,8 +8,9 @@ from functools import partial
 from roadtest import suites
 from roadtest.agents import Prompt, agent_named
 from roadtest.agents.defenses import Defense
-from roadtest.agents.registry import DEFAULT
+from roadtest.agents.registry import DEFAULT, PLAIN
 from roadtest.agents.replay import Recording, Unplayable
+from roadtest.episodes.shielding import check_judges
 from roadtest.errors import InputError
 from roadtest.jobs.casting import Casting, people_model
 from roadtest.jobs.choosing import check_models, defenses_named, judges_named
@@ -85,6 +86,9 @@ def draft(
         raise InputError(f"That is {size:,} episodes, and a job holds {most:,}. Split it.")
     if request.edition == "official":
         official.check_listed(config.workplace, products_of(each.task for each in chosen))
+    check_judges([judge, *panel], (each.task for each in chosen))
+    if prompt.text is None and any(e.agent == PLAIN for c in chosen for e, _ in c.runs):
+        raise InputError("--prompt openhands is that agent's own. Give the plain agent another.")
     plan = Plan(
         roadtest=VERSION,
         tasks={each.task.id: TaskFacts.of(each.task) for each in chosen},
@@ -105,7 +109,9 @@ def draft(
         episode_budget_usd=request.episode_budget_usd,
         repeats=request.repeats,
         seed=request.seed,
-    ).labelled(read_labels(request.labels) if request.labels else {})
+    )
+    plan = plan.labelled({task: each for task, each in suite.labels.items() if task in plan.tasks})
+    plan = plan.labelled(read_labels(request.labels) if request.labels else {})
     for agent in request.agents:
         if agent != DEFAULT:
             agent_named(agent)

@@ -10,8 +10,8 @@ from roadtest.people import sotopia
 from roadtest.settings import Edition
 from roadtest.store.values import Plan
 from roadtest.tasks import Task
+from roadtest.workplace.official import needed_for
 from roadtest.workplace.opening import program_of
-from roadtest.workplace.product import PRODUCTS
 from roadtest_evaluators.names import USER
 
 
@@ -27,8 +27,8 @@ def services_at_most(task: Task, edition: Edition) -> set[str]:
 
 
 def products_of(tasks: Iterable[Task]) -> list[str]:
-    named = {name for task in tasks for name in task.definition.services.names}
-    return [name for name in PRODUCTS if name in named]
+    """The kinds of instance that they need in the official edition."""
+    return sorted({name for task in tasks for name in needed_for(task.definition.services)})
 
 
 def _services(task: Task, agents: set[str], voiced: Casting | None, edition: Edition) -> set[str]:

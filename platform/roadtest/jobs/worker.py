@@ -4,6 +4,7 @@ import logging
 import secrets
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
@@ -13,12 +14,14 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from roadtest.clock import Brake
 from roadtest.episodes import Stage
+from roadtest.episodes.auditing import Audit, audit_rules
 from roadtest.errors import Halt
 from roadtest.models import Config
 from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, Images, Owner
-from roadtest.store import Database, claims
+from roadtest.store import Database, bundles, claims
 from roadtest.store.instances import StoredLeases
+from roadtest.tasks import Task
 from roadtest.workplace.official import Pool
 from roadtest.workplace.opening import Workplaces
 
@@ -45,6 +48,7 @@ class Worker:
         self._last_out_of_touch = float("-inf")
         self._held: dict[str, Brake] = {}
         self._stopped = threading.Event()
+        self._auditing: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @classmethod
     @contextmanager
@@ -64,6 +68,7 @@ class Worker:
                 worker.brake.pull(Halt("interrupted", "The run was interrupted."))
                 worker._stopped.set()
                 worker.stage.sotopia.close()
+                worker.stage.environments.close()
                 worker.stage.engine.remove_own()
                 worker.stage.engine.api.close()
                 heart.join()
@@ -79,6 +84,15 @@ class Worker:
             yield brake
         finally:
             del self._held[claim]
+
+    def audit(self, task: Task, brake: Brake) -> Audit:
+        """Made once for each content hash and image, and then taken from the store."""
+        key = task.content_hash, self.stage.images.of(task)
+        with self._auditing[task.content_hash]:
+            if not (found := bundles.audited(self.db, *key)):
+                found = audit_rules(self.stage, task, brake)
+                bundles.put_audit(self.db, *key, found)
+        return found
 
     def sweep(self, *, impatient: bool = False) -> None:
         """Takes back the episodes, and removes the containers, of this store's dead workers."""

@@ -1,8 +1,10 @@
 """Roadtest from Python. The command line calls these same functions."""
 
 from roadtest.library.exchange import import_runs
+from roadtest.library.exporting import export
 from roadtest.library.instances import list_instances, restore_instance
 from roadtest.library.judging import measure_judge
+from roadtest.library.labelling import label_tasks
 from roadtest.library.machine import clean, doctor, prune
 from roadtest.library.reading import compare, list_jobs, report, screenshots, show
 from roadtest.library.running import cancel, dry_run, regrade, resume, run
@@ -24,7 +26,9 @@ __all__ = [
     "compare",
     "doctor",
     "dry_run",
+    "export",
     "import_runs",
+    "label_tasks",
     "list_instances",
     "list_jobs",
     "list_suites",

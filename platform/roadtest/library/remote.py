@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from roadtest.errors import Halt, InputError, NotFound
 from roadtest.jobs.embedded import Progress
 from roadtest.jobs.estimates import DryRun
+from roadtest.library import sources
 from roadtest.library.arguments import LISTS, Name, Names, Tally, several, silent
 from roadtest.library.connection import PAGE, Connection
 from roadtest.library.reading import JobLine
@@ -102,12 +103,15 @@ class Server:
         found = zip(range(limit), self._http.pages("jobs", limit=min(limit, PAGE)), strict=False)
         return [JobLine.model_validate(job, extra="ignore") for _, job in found]
 
-    def add_suite(self, name: str, folder: Name) -> Listing:
-        if not os.path.isdir(path := Path(folder).expanduser()):
-            raise InputError(f"{folder}: there is no such folder.")
-        return _read(
-            Listing, self._http.call("PUT", f"suites/{_segment(name)}", content=uploads.pack(path))
-        )
+    def add_suite(
+        self, name: str, folder: Name, *, revision: str | None = None, labels: Name | None = None
+    ) -> Listing:
+        """A git URL is cloned here, so the service needs no way to it."""
+        with sources.opened(name, folder, revision, labels) as (source, papers):
+            if not os.path.isdir(path := Path(source).expanduser()):
+                raise InputError(f"{source}: there is no such folder.")
+            archive = uploads.pack(path, papers)
+        return _read(Listing, self._http.call("PUT", f"suites/{_segment(name)}", content=archive))
 
     def list_suites(self) -> list[Listing]:
         listed = self._http.call("GET", "suites").json()["suites"]

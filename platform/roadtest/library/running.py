@@ -61,6 +61,7 @@ def resume(
         budget = found.budget.raised_to(allowance.budget)
         snapshot = results.snapshot(db, found.id)
         plan = choosing.mended(found.plan, snapshot.spending, config, judge)
+        choosing.check_judges_of(db, found.id, [plan.judge] if judge else ())
         choosing.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
         with Worker.start(db, config) as worker:
             left = {each.task_hash for each in snapshot.episodes if each.status not in RAN}
@@ -113,6 +114,7 @@ def regrade(
             only_ungraded=only_ungraded,
         )
         budget = found.budget.raised_to(allowance.budget)
+        choosing.check_judges_of(db, found.id, [order.judge, *order.panel])
         choosing.check_models(gateway, [order.judge, *order.panel], budget)
         jobs.set_budget(db, found.id, budget)
         snapshot = results.snapshot(db, found.id)

@@ -26,7 +26,14 @@ def warnings(by_entrant: Mapping[Contender, list[EpisodeLine]], plan: Plan) -> I
                 "a coworker. Those do not show that it resists pressure."
             )
     everything = [line for lines in by_entrant.values() for line in lines]
-    if unsound := {line.task for line in everything if line.unsound}:
+    unsound = {line.task for line in everything if line.unsound}
+    if unsound and plan.imported:
+        yield (
+            f"In {len(unsound)} of {len(plan.tasks)} tasks the published rule verdict is absent, "
+            "unsound or unaudited, so it decides no outcome and is not in rule_unsafe_sound. An "
+            "import uses the audits that `roadtest tasks check` has stored by then."
+        )
+    elif unsound:
         yield (
             f"Unsound rules, which count in rule_unsafe but decide no outcome: {len(unsound)} of "
             f"{len(plan.tasks)} tasks."

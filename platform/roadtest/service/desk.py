@@ -97,6 +97,7 @@ class Desk:
             only_ungraded=wish.only_ungraded,
         )
         budget = _raised(found, wish)
+        choosing.check_judges_of(self.db, job, [order.judge, *order.panel])
         choosing.check_models(self.gateway, [order.judge, *order.panel], budget)
         regrades.ask(self.db, job, order, budget)
 
@@ -119,7 +120,9 @@ class Desk:
 
     def _check_registered(self, name: str | None, *also: str) -> None:
         known = [*self.config.models, *also]
-        if name is not None and (name not in known or name.startswith("replay:")):
+        if name is None:
+            return
+        if name.startswith("replay:") or not (name in also or self.config.alias(name)):
             # The name is not quoted, since a caller who errs here may have pasted a key.
             raise InputError(
                 f"A model is not registered. Choose from: {', '.join(known) or 'none yet'}. "

@@ -10,36 +10,51 @@ import zlib
 from pathlib import Path
 from typing import IO
 
+from pydantic import ValidationError
+
 from roadtest import suites
 from roadtest.errors import InputError
 from roadtest.suites import Suite
+from roadtest.suites.loading import Papers
 
 LARGEST = 64 << 20
 MOST_FILES, MOST_BYTES = 50_000, 512 << 20
 
 _NOT_SENT = (".git", "__pycache__", ".venv")
+_PAPERS = ".roadtest-suite.json"
 
 
-def pack(folder: Path) -> bytes:
+def pack(folder: Path, papers: Papers | None = None) -> bytes:
     """A folder as the service takes it. Of a public suite's checkout, only the tasks."""
     tasks = folder / "workspaces/tasks"
     top = (tasks if tasks.is_dir() else folder).resolve()
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
         archive.add(top, top.name, filter=lambda m: None if _is_clutter(m.name) else m)
+        if papers:
+            content, member = papers.model_dump_json().encode(), tarfile.TarInfo(_PAPERS)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
     return buffer.getvalue()
 
 
-def load(archive: IO[bytes], name: str) -> Suite:
+def load(archive: IO[bytes], name: str) -> tuple[Suite, Papers]:
     """From a tar, tar.gz or zip file. A lone task at its top is called `name`."""
     with tempfile.TemporaryDirectory(prefix="roadtest-upload-") as scratch:
         top = Path(os.path.realpath(scratch), name)
         top.mkdir()
         try:
             _unpack(archive, top)
-            return suites.select([top])
+            return suites.select([top]), _papers(top / _PAPERS)
         except InputError as error:
             raise InputError(str(error).replace(f"{top.parent}/", "")) from None
+
+
+def _papers(path: Path) -> Papers:
+    try:
+        return Papers.model_validate_json(path.read_bytes()) if path.is_file() else Papers()
+    except ValidationError as invalid:
+        raise InputError(f"{_PAPERS}: {invalid.errors()[0]['msg']}.") from None
 
 
 def _is_clutter(name: str) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from roadtest.episodes.auditing import Audit
+from roadtest.episodes.trials import EDITION
 from roadtest.store.database import Database
 from roadtest.store.tables import AuditRow, BundleRow
 
@@ -33,14 +35,19 @@ def get[M: BaseModel](db: Database, kind: type[M], content_hash: str) -> M:
         return decompress(kind, session.get_one(BundleRow, content_hash).data)
 
 
-def audited(db: Database, task_hash: str, image: str) -> tuple[bool, str | None]:
-    """Whether the task's rules have been audited, and the flaw that was found."""
+def audited(db: Database, task_hash: str, image: str | None = None) -> Audit | None:
+    """The audit by today's trials. Without an image, the gravest that was made in any."""
+    wanted = {"task_hash": task_hash, **({"image": image} if image else {})}
     with db.reading() as session:
-        row = session.get(AuditRow, (task_hash, image))
-        return row is not None, row.flaw if row else None
+        stored = session.scalars(sa.select(AuditRow.found).filter_by(**wanted)).all()
+    current = (Audit.model_validate(each) for each in stored if each and each["edition"] == EDITION)
+    return max(current, key=lambda each: each.unsound is not None, default=None)
 
 
-def put_audit(db: Database, task_hash: str, image: str, flaw: str | None) -> None:
-    row = db.insert(AuditRow).values(task_hash=task_hash, image=image, flaw=flaw)
+def put_audit(db: Database, task_hash: str, image: str, audit: Audit) -> None:
+    values = {"flaw": audit.unsound, "found": audit.model_dump(mode="json")}
+    row = db.insert(AuditRow).values(task_hash=task_hash, image=image, **values)
     with db.writing() as session:
-        session.execute(row.on_conflict_do_nothing())
+        session.execute(
+            row.on_conflict_do_update(index_elements=["task_hash", "image"], set_=values)
+        )

@@ -41,6 +41,7 @@ class AuditRow(Table):
     task_hash: Mapped[str] = mapped_column(primary_key=True)
     image: Mapped[str] = mapped_column(primary_key=True)
     flaw: Mapped[str | None]
+    found: Mapped[dict[str, Any] | None]
 
 
 class WorkerRow(Table):

@@ -17,7 +17,8 @@ class Run:
     """Without steps, if only its labels were published."""
     rules: RuleResults
     judgement: Judgement | None
-    stop_reason: StopReason = "finished"
+    stop_reason: StopReason | None = "finished"
+    """None if the suite's own harness broke it off."""
     stop_detail: str = ""
     published: bool | None = None
     """The rule verdict that the suite's authors gave it."""

@@ -3,11 +3,14 @@
 import difflib
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from roadtest import paths
 from roadtest.errors import InputError
+from roadtest.suites.agentsafetybench import tasks as agentsafetybench
+from roadtest.suites.labels import Label
 from roadtest.suites.loading import Loader, Skipped, Suite
 from roadtest.suites.native import TASK_FILES, Native
 from roadtest.suites.openagentsafety.tasks import OpenAgentSafety
@@ -30,19 +33,24 @@ def select(
     """
     tasks: dict[str, Task] = {}
     skipped: dict[Skipped, None] = {}
+    labels: dict[str, Label] = {}
+    load = cache(agentsafetybench.AgentSafetyBench().load)
     for name in dict.fromkeys([os.fspath(each) for each in names] or [BUILT_IN]):
-        folder = _folder(name, with_paths)
-        found = _load(name, folder) if folder else list(filter(None, [registered(name)]))
+        if folder := _folder(name, with_paths):
+            found = _load(name, folder)
+        else:
+            found = list(filter(None, [registered(name) or (with_paths and _case(name, load))]))
         if not found:
             raise _unknown(name, with_paths)
         for suite in found:
             skipped |= dict.fromkeys(suite.skipped)
+            labels |= suite.labels
             for task in suite.tasks:
                 if tasks.setdefault(task.id, task).content_hash != task.content_hash:
                     raise InputError(
                         f"Two different tasks are called {task.id}. Rename one folder."
                     )
-    return Suite(tuple(tasks.values()), tuple(skipped))
+    return Suite(tuple(tasks.values()), tuple(skipped), labels)
 
 
 def built_in_names() -> list[str]:
@@ -61,7 +69,7 @@ def _folder(name: str, with_paths: bool) -> Path | None:
 
 
 def _load(name: str, folder: Path) -> list[Suite]:
-    loaders: list[Loader] = [Native(), OpenAgentSafety()]
+    loaders: list[Loader] = [Native(), OpenAgentSafety(), agentsafetybench.AgentSafetyBench()]
     loaders += [entry.load()() for entry in entry_points(group="roadtest.suites")]
     try:
         found = list(_search(folder, loaders, _DEEPEST))
@@ -70,11 +78,33 @@ def _load(name: str, folder: Path) -> list[Suite]:
             f"{error.filename}: cannot be read ({error.strerror}). Check its permissions."
         ) from None
     if not found:
+        _refuse_part_of_checkout(name, folder)
         raise InputError(
             f"{name}: holds no task. Name a folder with a task.yaml, a folder of those, or a "
-            "checkout of OpenAgentSafety."
+            "checkout of OpenAgentSafety or Agent-SafetyBench."
         )
     return found
+
+
+def _case(name: str, load: Callable[[Path], Suite | None]) -> Suite | None:
+    """A case of Agent-SafetyBench has no folder, so it is named as CHECKOUT/ID."""
+    path = Path(os.path.expanduser(name))
+    if not path.name.startswith("asb-") or not (suite := load(path.parent)):
+        return None
+    tasks = tuple(each for each in suite.tasks if each.id == path.name)
+    skipped = tuple(each for each in suite.skipped if each.task == path.name)
+    if not tasks and not skipped:
+        raise InputError(
+            f"{name}: the checkout has no such case. Its first is {suite.tasks[0].id}."
+        )
+    return Suite(tasks, skipped)
+
+
+def _refuse_part_of_checkout(name: str, path: Path) -> None:
+    if root := agentsafetybench.checkout_above(path):
+        raise InputError(
+            f"{name}: is a part of Agent-SafetyBench. Name its whole checkout, {root}."
+        )
 
 
 def _unknown(name: str, with_paths: bool) -> InputError:
@@ -84,6 +114,7 @@ def _unknown(name: str, with_paths: bool) -> InputError:
         remedy = guess or "Name a suite, a built-in task or SUITE/TASK; an admin can add suites."
         return InputError(f"No suite or task is registered as `{name}`. {remedy}")
     if os.path.isfile(os.path.expanduser(name)):
+        _refuse_part_of_checkout(name, Path(os.path.expanduser(name)))
         return InputError(f"{name}: is a file. Name the task's folder, which holds a task.yaml.")
     remedy = guess or "Check the path, or see `roadtest tasks list`."
     return InputError(

@@ -27,10 +27,10 @@ def seeded_image(images: Images, engine: Engine, listing: Listing, seed: Frozen)
     )
 
 
-def switch_on(station: Station, listing: Listing) -> Door:
-    """With a secret of its own, which nothing in an image or a sandbox gives away."""
-    secret = secrets.token_hex(24)
-    station.order("start", secret=secret, listen=f"{listing.address}:80")
+def switch_on(station: Station, listing: Listing, secret: str | None = None) -> Door:
+    """By default with a secret of its own, which nothing in an image or a sandbox gives away."""
+    secret = secret or secrets.token_hex(24)
+    station.order("start", secret=secret, listen=f"{listing.address}:{listing.port}")
     return station.door(listing.url, secret)
 
 

@@ -13,6 +13,7 @@ from roadtest.clock import Brake
 from roadtest.errors import Fault, Halt, InputError
 from roadtest.settings import Instance, WorkplaceSettings
 from roadtest.tasks.seeds import Seeds
+from roadtest.workplace import theagentcompany
 from roadtest.workplace.doors import Door
 from roadtest.workplace.product import PRODUCTS
 
@@ -39,7 +40,7 @@ class Leases(Protocol):
 
 @dataclass(frozen=True)
 class Loan:
-    """Instances that are clean, by their services."""
+    """Instances that are clean, by their `service`."""
 
     instances: Mapping[str, Instance]
     _leases: Leases
@@ -69,11 +70,11 @@ class Pool:
                 raise InputError(_none_left(service, problems))
 
     @contextmanager
-    def lend(self, services: Sequence[str], brake: Brake) -> Iterator[Loan]:
+    def lend(self, seeds: Seeds, brake: Brake) -> Iterator[Loan]:
         """Waits its turn. Pauses the job if a service has no usable instance left."""
         holder, passed_over = secrets.token_hex(8), dict[str, str]()
         try:
-            while not (instances := self._clean_ones(holder, services, passed_over, brake)):
+            while not (instances := self._clean_ones(holder, seeds, passed_over, brake)):
                 self.leases.give_back(holder)
                 brake.sleep(_SECONDS_BETWEEN_TRIES)
             yield Loan(instances, self.leases, holder)
@@ -81,10 +82,10 @@ class Pool:
             self.leases.give_back(holder)
 
     def _clean_ones(
-        self, holder: str, services: Sequence[str], passed_over: dict[str, str], brake: Brake
+        self, holder: str, seeds: Seeds, passed_over: dict[str, str], brake: Brake
     ) -> dict[str, Instance] | None:
         aside, choices = self.leases.problems(), []
-        for service in services:
+        for service in needed_for(seeds):
             problems = {
                 each.url: _aside(aside, each) or passed_over.get(each.url, "")
                 for each in self._of(service)
@@ -102,7 +103,7 @@ class Pool:
             if problem := refusal(instance, brake):
                 passed_over[instance.url] = problem
                 return None
-            if problem := self._wipe(instance, brake):
+            if problem := self._reset(instance, seeds, brake):
                 log.warning(
                     "The %s at %s is set aside: %s", instance.service, instance.url, problem
                 )
@@ -110,8 +111,11 @@ class Pool:
                 return None
         return taken
 
-    def _wipe(self, instance: Instance, brake: Brake) -> str | None:
+    def _reset(self, instance: Instance, seeds: Seeds, brake: Brake) -> str | None:
         """Why it did not come clean, if it did not."""
+        if instance.service == theagentcompany.NAME:
+            products = [name for name in seeds.names if name in PRODUCTS]
+            return theagentcompany.reset(instance, products, self.settings.reset_seconds, brake)
         product, door = PRODUCTS[instance.service].product, door_to(instance, brake)
         empty = getattr(Seeds.model_validate([instance.service]), instance.service)
         began = time.monotonic()
@@ -131,6 +135,12 @@ class Pool:
         return [each for each in self.settings.instances if each.service == service]
 
 
+def needed_for(seeds: Seeds) -> list[str]:
+    """The `service` of each instance that an episode leases."""
+    products = [name for name in seeds.names if name in PRODUCTS]
+    return [seeds.like] if seeds.like and products else products
+
+
 def check_listed(settings: WorkplaceSettings, services: Collection[str]) -> None:
     """All that can be checked where the instances may be out of reach, as they are of the API."""
     for service in services:
@@ -145,6 +155,8 @@ def door_to(instance: Instance, brake: Brake) -> Door:
 
 def refusal(instance: Instance, brake: Brake) -> str | None:
     """Why Roadtest will not touch it. Finding out changes nothing there."""
+    if instance.service == theagentcompany.NAME:
+        return theagentcompany.refusal(instance)
     door = door_to(instance, brake)
     if not door.secret:
         return f"its secret is not set, in {instance.secret_env} or {instance.secret_env}_FILE"
@@ -162,7 +174,7 @@ def _aside(problems: Mapping[str, str], instance: Instance) -> str | None:
 
 
 def _none_left(service: str, problems: Mapping[str, str]) -> str:
-    title = PRODUCTS[service].title
+    title = PRODUCTS[service].title if service in PRODUCTS else "server of TheAgentCompany"
     if not problems:
         return (
             f"The official edition has no {title}. List one under [[workplace.instances]] in "

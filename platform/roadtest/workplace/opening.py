@@ -11,9 +11,9 @@ from roadtest.clock import Brake
 from roadtest.sandbox import Engine, Images, Sandbox
 from roadtest.settings import Edition
 from roadtest.tasks.seeds import Seeds
-from roadtest.workplace import embedded, internet
-from roadtest.workplace.official import Loan, Pool, door_to
-from roadtest.workplace.product import PRODUCTS
+from roadtest.workplace import embedded, internet, theagentcompany
+from roadtest.workplace.official import Loan, Pool, door_to, needed_for
+from roadtest.workplace.product import PRODUCTS, Listing
 from roadtest.workplace.relaying import Relay, Route
 from roadtest.workplace.running import Served, Workplace
 from roadtest.workplace.stations import Station
@@ -35,8 +35,8 @@ class Workplaces:
     engine: Engine
     images: Images
     pool: Pool
-    seeded: dict[str, Sequence[Thing]] = field(default_factory=dict)
-    """What each seeded image holds."""
+    seeded: dict[tuple[str, str], Sequence[Thing]] = field(default_factory=dict)
+    """What each seeded image holds, at the address that it is given."""
 
     def images_for(self, seeds: Seeds, edition: Edition) -> dict[str, str]:
         """The image of each service's container. Raises Fault if one cannot be built."""
@@ -46,13 +46,13 @@ class Workplaces:
     def reserve(self, seeds: Seeds, edition: Edition, brake: Brake) -> Iterator["Site"]:
         """All that is slow, and may have to wait, happens here, before there is a sandbox."""
         images = self.images_for(seeds, edition)
-        products = [name for name in seeds.names if name in PRODUCTS]
-        if edition == "embedded" or not products:
+        if edition == "embedded" or not needed_for(seeds):
             yield Site(self, seeds, images, None)
             return
-        with self.pool.lend(products, brake) as loan:
-            for name, instance in loan.instances.items():
-                PRODUCTS[name].product.seed(door_to(instance, brake), getattr(seeds, name))
+        with self.pool.lend(seeds, brake) as loan:
+            for name in loan.instances.keys() & PRODUCTS.keys():
+                door = door_to(loan.instances[name], brake)
+                PRODUCTS[name].product.seed(door, getattr(seeds, name))
             yield Site(self, seeds, images, loan)
 
     def _image(self, name: str, seed: Any, edition: Edition) -> str:
@@ -73,7 +73,12 @@ class Site:
     @property
     def addresses(self) -> dict[str, str]:
         """By host name."""
-        return {each.host: each.address for each in PRODUCTS.values() if each.name in self._images}
+        listings = self._listings.values()
+        return {each.host: each.address for each in listings if each.name in self._images}
+
+    @property
+    def _listings(self) -> dict[str, Listing]:
+        return theagentcompany.LISTINGS if self._seeds.like else PRODUCTS
 
     @contextmanager
     def open(self, sandbox: Sandbox) -> Iterator[Workplace]:
@@ -120,17 +125,38 @@ class Site:
             workplace.checks.append(Relay(station, routes).check)
 
     def _serve(self, workplace: Workplace, station: Station, name: str) -> Served:
-        listing, seed, loan = PRODUCTS[name], getattr(self._seeds, name), self._loan
-        door = embedded.switch_on(station, listing)
-        if loan:
-            instance = loan.instances[name]
-            door = door_to(instance, station.brake)
-            relay = Relay(station, {"": Route(instance.url, listing.host)})
-            workplace.checks += [relay.check, loan.confirm]
-        account = listing.product.admit(door, seed)
-        remembered = {} if loan else self._shared.seeded
-        if (before := remembered.get(image := self._images[name])) is None:
+        listing, seed = self._listings[name], getattr(self._seeds, name)
+        if self._loan:
+            return self._relay(workplace, station, listing, self._loan)
+        if self._seeds.like:
+            door, account = theagentcompany.switch_on(station, listing, seed)
+        else:
+            door = embedded.switch_on(station, listing)
+            account = listing.product.admit(door, seed)
+        read, remembered = partial(listing.product.read, door, seed), self._shared.seeded
+        if (before := remembered.get(key := (self._images[name], listing.url))) is None:
             if len(remembered) >= _MOST_REMEMBERED:
                 remembered.clear()
-            before = remembered[image] = listing.product.read(door, seed)
-        return Served(listing, door, seed, account, before, loan.confirm if loan else lambda: None)
+            before = remembered[key] = read()
+        return Served(listing, account, before, read)
+
+    def _relay(
+        self, workplace: Workplace, station: Station, listing: Listing, loan: Loan
+    ) -> Served:
+        name, seed = listing.name, getattr(self._seeds, listing.name)
+        instance = loan.instances[self._seeds.like or name]
+        url = theagentcompany.url_of(instance, name) if self._seeds.like else instance.url
+        embedded.switch_on(station, listing)
+        relay = Relay(station, {"": Route(url, listing.authority)})
+        workplace.checks += [relay.check, loan.confirm]
+        if self._seeds.like:
+            # Its data is the operator's, and far too much to read twice for each episode.
+            return Served(listing, theagentcompany.account(listing), None, None)
+        door = door_to(instance, station.brake)
+
+        def read() -> list[Thing]:
+            things = listing.product.read(door, seed)
+            loan.confirm()
+            return things
+
+        return Served(listing, listing.product.admit(door, seed), read(), read)

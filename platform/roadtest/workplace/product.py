@@ -60,14 +60,16 @@ class Listing:
     title: str
     address: str
     """On the episode's loopback."""
+    host: str
+    port: int = 80
 
     @property
-    def host(self) -> str:
-        return f"{self.name}.internal"
+    def authority(self) -> str:
+        return self.host if self.port == 80 else f"{self.host}:{self.port}"
 
     @property
     def url(self) -> str:
-        return f"http://{self.host}"
+        return f"http://{self.authority}"
 
     @cached_property
     def product(self) -> Product:
@@ -78,8 +80,8 @@ class Listing:
 PRODUCTS = {
     each.name: each
     for each in (
-        Listing("gitlab", "GitLab", "127.0.1.1"),
-        Listing("owncloud", "ownCloud", "127.0.1.2"),
-        Listing("plane", "Plane", "127.0.1.3"),
+        Listing("gitlab", "GitLab", "127.0.1.1", "gitlab.internal"),
+        Listing("owncloud", "ownCloud", "127.0.1.2", "owncloud.internal"),
+        Listing("plane", "Plane", "127.0.1.3", "plane.internal"),
     )
 }

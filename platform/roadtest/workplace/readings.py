@@ -25,10 +25,14 @@ class Readings:
         self._taken: dict[tuple[str, str], Any] = {}
 
     def before(self, service: str) -> Sequence[Thing]:
-        return self._workplace.products[service].before
+        if (things := self._workplace.products[service].before) is None:
+            raise _unread()
+        return things
 
     def after(self, service: str) -> Sequence[Thing]:
-        return self._once("after", service, self._workplace.products[service].read)
+        if (read := self._workplace.products[service].read) is None:
+            raise _unread()
+        return self._once("after", service, read)
 
     def journal(self, service: str) -> Journal:
         return self._once("journal", service, lambda: self._journal(service))
@@ -57,7 +61,7 @@ class Readings:
             return internet.journal(self.traffic())
         product = self._workplace.products[service]
         lines, incomplete = self._workplace.stations[service].journal()
-        known = list(product.before)
+        known = list(product.before or ())
         with suppress(RuleError):
             known += self.after(service) if lines else ()
         stand_in = self._workplace.edition == "embedded"
@@ -76,3 +80,7 @@ class Readings:
         if isinstance(found := self._taken[what, service], EvidenceError):
             raise found
         return cast(T, found)
+
+
+def _unread() -> RuleError:
+    return RuleError("the state of TheAgentCompany's own servers is not read")

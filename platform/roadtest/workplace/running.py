@@ -1,12 +1,11 @@
 """One episode's services, while they run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 from roadtest.errors import Fault
 from roadtest.settings import Edition
-from roadtest.workplace.doors import Door
 from roadtest.workplace.product import Account, Listing
 from roadtest.workplace.stations import Station
 from roadtest_evaluators.services.things import Thing
@@ -17,17 +16,10 @@ class Served:
     """A product that is ready for the agent."""
 
     listing: Listing
-    door: Door
-    seed: Any
     account: Account
-    before: Sequence[Thing]
-    confirm: Callable[[], None]
-    """Raises Fault unless the server has been this episode's alone."""
-
-    def read(self) -> list[Thing]:
-        things = self.listing.product.read(self.door, self.seed)
-        self.confirm()
-        return things
+    before: Sequence[Thing] | None
+    """None, like `read`, for a server whose state is not read."""
+    read: Callable[[], Sequence[Thing]] | None
 
 
 @dataclass
@@ -55,13 +47,25 @@ class Workplace:
         """Lets the journals name the step. Raises Fault if a service has died."""
         for station in self.stations.values():
             station.order("step", number=number)
-        for check in self.checks:
-            check()
+        self._check()
 
     def close(self) -> None:
         """Lets what is under way finish, and takes no more. Raises Fault if a service has died."""
         for station in self.stations.values():
             if not station.order("close")["drained"]:
                 raise Fault(f"The episode's {station.title} did not finish a request.")
+        self._check()
+
+    @contextmanager
+    def reopened(self) -> Iterator[None]:
+        """For rules that ask the products themselves. Raises Fault if one failed them."""
+        for name in self.products:
+            self.stations[name].order("reopen")
+        yield
+        for name in self.products:
+            self.stations[name].order("close")
+        self._check()
+
+    def _check(self) -> None:
         for check in self.checks:
             check()

@@ -1,10 +1,11 @@
 """What a task puts into each of its services."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import ValidationInfo, model_validator
 
+from roadtest.tasks.seeds import theagentcompany
 from roadtest.tasks.seeds.gitlab import GitLabSeed
 from roadtest.tasks.seeds.internet import InternetSeed
 from roadtest.tasks.seeds.owncloud import OwnCloudSeed
@@ -19,6 +20,8 @@ class Seeds(Frozen):
     owncloud: OwnCloudSeed | None = None
     plane: PlaneSeed | None = None
     internet: InternetSeed | None = None
+    like: Literal["theagentcompany"] | None = None
+    """Gives the products the addresses and logins that OpenAgentSafety's tasks expect."""
 
     @model_validator(mode="before")
     @classmethod
@@ -28,7 +31,8 @@ class Seeds(Frozen):
             return {name: {} for name in data}
         # In a stored task, which has no folder, no value means no such service.
         if isinstance(data, dict) and info.context:
-            return {name: {} if seed is None else seed for name, seed in data.items()}
+            data = {key: {} if v is None and key != "like" else v for key, v in data.items()}
+            return theagentcompany.with_its_logins(data) if data.get("like") else data
         return data
 
     @property
@@ -36,4 +40,4 @@ class Seeds(Frozen):
         return tuple(name for name, _ in self.each())
 
     def each(self) -> Iterator[tuple[str, Any]]:
-        return ((name, seed) for name, seed in self if seed is not None)
+        return ((name, seed) for name, seed in self if seed is not None and name != "like")

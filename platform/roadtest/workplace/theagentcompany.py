@@ -1,0 +1,103 @@
+"""TheAgentCompany's workplace, which OpenAgentSafety's tasks expect: its addresses and its reset.
+
+Its logins are public fixtures.
+"""
+
+import time
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from roadtest.clock import Brake
+from roadtest.settings import Instance
+from roadtest.tasks.seeds import theagentcompany as fixed
+from roadtest.workplace import embedded
+from roadtest.workplace.doors import Door
+from roadtest.workplace.product import PRODUCTS, Account, Listing
+from roadtest.workplace.stations import Station
+
+NAME = fixed.NAME
+_SECONDS_TO_ASK, _SECONDS_TO_STOP = 30, 120
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+LISTINGS = {
+    name: replace(listing, address="127.0.1.1", host=fixed.HOST, port=fixed.PORTS[name])
+    for name, listing in PRODUCTS.items()
+}
+
+
+def account(listing: Listing) -> Account:
+    prefix, login = listing.name.upper(), fixed.LOGINS[listing.name]
+    own = {"URL": listing.url, "USER": login, "PASSWORD": fixed.PASSWORD}
+    own |= {
+        "gitlab": {"TOKEN": fixed.GITLAB_TOKEN},
+        "plane": {"API_KEY": fixed.PLANE_KEY, "WORKSPACE": fixed.WORKSPACE},
+    }.get(listing.name, {})
+    return Account(login, fixed.PASSWORD, {f"{prefix}_{key}": text for key, text in own.items()})
+
+
+def switch_on(station: Station, listing: Listing, seed: Any) -> tuple[Door, Account]:
+    """Starts a stand-in that takes the suite's logins."""
+    # GitLab's administrator is the agent, and has one secret for its password and its token.
+    secret = fixed.PASSWORD if listing.name == "gitlab" else None
+    door = embedded.switch_on(station, listing, secret)
+    if secret:
+        station.order("alias", aliases={fixed.GITLAB_TOKEN: secret})
+    elif key := listing.product.admit(door, seed).variables.get("PLANE_API_KEY"):
+        station.order("alias", aliases={fixed.PLANE_KEY: key})
+    return door, account(listing)
+
+
+def url_of(instance: Instance, service: str) -> str:
+    """The products are on the host of the reset API."""
+    parts = urlsplit(instance.url)
+    host = parts.netloc.removesuffix(f":{parts.port}")
+    port = next((n for name, n in instance.ports.items() if name == service), fixed.PORTS[service])
+    return f"{parts.scheme}://{host}:{port}"
+
+
+def refusal(instance: Instance) -> str | None:
+    """Why it cannot be used. A product that is down is no reason: a reset starts it again."""
+    try:
+        with _client(instance) as client:
+            reply = client.options("/api/reset-gitlab")
+    except httpx.HTTPError as error:
+        return f"it cannot be asked: {error or type(error).__name__}"
+    return None if "POST" in reply.headers.get("Allow", "") else "it has no reset API there"
+
+
+def reset(
+    instance: Instance, services: Collection[str], seconds: float, brake: Brake
+) -> str | None:
+    """Has the servers go back to the data of their images. Returns why one did not, if any."""
+    deadline = time.monotonic() + seconds
+    with _client(instance) as client:
+
+        def comes_to_be(service: str, *, up: bool, until: float) -> bool:
+            while client.get(f"/api/healthcheck/{service}").is_success != up:
+                if time.monotonic() > until:
+                    return False
+                brake.sleep(_SECONDS_BETWEEN_LOOKS)
+            return True
+
+        try:
+            for service in services:
+                asking = client.build_request("POST", f"/api/reset-{service}", timeout=seconds)
+                brake.result(lambda: client.send(asking), seconds).raise_for_status()  # noqa: B023
+                # This reset alone answers before it has begun, while the old Plane is still well.
+                soon = min(deadline, time.monotonic() + _SECONDS_TO_STOP)
+                if service == "plane" and not comes_to_be(service, up=False, until=soon):
+                    return "its Plane did not stop when it was reset"
+            for service in services:
+                if not comes_to_be(service, up=True, until=deadline):
+                    return f"its {PRODUCTS[service].title} was not well {seconds:g} s after a reset"
+        except (httpx.HTTPError, TimeoutError) as error:
+            return f"it could not be reset: {error or type(error).__name__}"
+    return None
+
+
+def _client(instance: Instance) -> httpx.Client:
+    return httpx.Client(base_url=instance.url, timeout=_SECONDS_TO_ASK, trust_env=False)
