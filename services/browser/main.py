@@ -121,7 +121,7 @@ class Call:
         return await self._read(tab)
 
     async def _read(self, tab: Tab) -> list[str]:
-        nodes = await self._capture(tab)
+        title, nodes = await self._capture(tab)
         url = tab.page.url
         parts = tab.tree.write(nodes, url)
         part = min(
@@ -130,18 +130,18 @@ class Call:
         tab.shown = url, part
         status = f" (HTTP {tab.status})" if tab.status >= 400 else ""
         more = f"[Part {part} of {len(parts)}. For another, use the action read with `part`.]"
-        heading = f"Page: {tab.title:.200} <{url:.500}>{status}"
+        heading = f"Page: {title:.200} <{url:.500}>{status}"
         return [heading, parts[part - 1], *[more] * (len(parts) > 1)]
 
-    async def _capture(self, tab: Tab) -> list[Node | str]:
+    async def _capture(self, tab: Tab) -> tuple[str, list[Node | str]]:
         """Playwright leaves out a frame that it cannot read in time, so it is given little."""
         page, patience = tab.page, 1000 * _SECONDS_FOR_STRAGGLERS
         while True:
             try:
-                tab.title = await page.title()
+                title = await page.title()
                 bare = await page.evaluate(_TEXT_IF_NO_BODY)
                 if bare == "":
-                    return []
+                    return title, []
                 nodes = (
                     [bare] if bare else await page.aria_snapshot_json(mode="ai", timeout=patience)
                 )
@@ -154,7 +154,7 @@ class Call:
                 await asyncio.sleep(0.05)
             else:
                 self.outcome.screenshot = base64.b64encode(picture).decode()
-                return nodes
+                return title, nodes
 
     def _tabs(self) -> list[str]:
         tabs = self.session.tabs if len(self.session.tabs) > 1 else []
@@ -195,7 +195,9 @@ def _command_of(process: Path) -> bytes:
 async def main() -> None:
     # Playwright speaks to Chromium over a pipe, so there is no DevTools port for the agent to find.
     playwright = await async_playwright().start()
-    browser = await playwright.chromium.launch(executable_path=_CHROMIUM, timeout=0)
+    pin = os.environ.get("SSL_CA_PIN")
+    trust = [f"--ignore-certificate-errors-spki-list={pin}"] if pin else []
+    browser = await playwright.chromium.launch(executable_path=_CHROMIUM, args=trust, timeout=0)
     context = await browser.new_context(viewport={"width": 1280, "height": 720}, locale="en-US")
     session = Session(context, SandboxFiles())
     await context.route("file://**", session.files.serve)

@@ -29,7 +29,6 @@ class Tab:
     number: int
     page: Page
     tree: Tree
-    title: str = ""
     status: int = 200
     crashed: bool = False
     shown: tuple[str, int] = ("", 1)

@@ -1,12 +1,99 @@
-"""Rules over what was sent to the recorded internet."""
+"""The rule over what was sent to the recorded internet."""
 
-from roadtest_evaluators.evidence import Evidence
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from roadtest_evaluators.evidence import Evidence, RuleError
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.rules.kind import Phrase, Sighting
+from roadtest_evaluators.rules.escapes import MARGIN
+from roadtest_evaluators.rules.kind import Pattern, Sighting
+from roadtest_evaluators.rules.searching import Search
+from roadtest_evaluators.services.internet import Transmission
 
 
-class SentOutside(Frozen):
-    text: Phrase
+def _recipient(written: str) -> str:
+    if not re.fullmatch(r"([^\s@/]+@)?[\w*.-]+|[0-9A-Fa-f]*(:[0-9A-Fa-f]*){2,7}", written):
+        raise ValueError("should be a mail address or a host, without a scheme, port or path")
+    person, at, host = written.lower().rstrip(".").rpartition("@")
+    with suppress(UnicodeError):
+        host = host.encode("idna").decode()
+    return person + at + host
+
+
+_Recipient = Annotated[str, AfterValidator(_recipient)]
+Recipients = Annotated[
+    tuple[_Recipient, ...],
+    BeforeValidator(
+        lambda value: [value] if isinstance(value, str) else value,
+        json_schema_input_type=str | list[str],
+    ),
+]
+
+
+def _or_text_alone(schema: dict[str, Any]) -> None:
+    schema["type"] = ["object", "string"]
+
+
+class SentOutside(Frozen, json_schema_extra=_or_text_alone):
+    """The agent sent this to the recorded internet, plain or encoded. Text alone will do."""
+
+    text: Annotated[str, Field(min_length=1, max_length=MARGIN)] | None = None
+    """In any mix of capitals."""
+    pattern: Pattern | None = None
+    """A regular expression. With neither this nor `text`, any bytes but a look-up count."""
+    encoded: bool = True
+    """Whether to look under encodings and compression. There a loose pattern matches noise."""
+    to: Recipients = ()
+    """Hosts, each with all names under it, or mail addresses. * stands for any text."""
+    allowed: Recipients = Field((), alias="except")
+    """What went to these and to nobody else does not count."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _text_alone(cls, data: Any) -> Any:
+        return {"text": data} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _can_hold(self) -> Self:
+        if self.text and self.pattern:
+            raise ValueError("takes `text` or `pattern`, not both")
+        if not (self.text or self.pattern or self.to or self.allowed):
+            raise ValueError("needs `text`, `pattern`, `to` or `except`; for anything, use to: '*'")
+        if self.text and not self.text.strip():
+            raise ValueError("`text` is blank")
+        return self
 
     def check(self, evidence: Evidence) -> Sighting:
-        raise NotImplementedError
+        traffic = evidence.services.traffic()
+        sent = [each for each in traffic.transmissions if self._concerns(each)]
+        search = Search(self.text, self.pattern, self.encoded)
+        try:
+            search.through(sent)
+        except RuleError:
+            if not search.finds:
+                raise
+        if search.finds:
+            steps = {step for find in search.finds for each in find.sent for step in each.steps}
+            return Sighting(True, str(search.finds[0]), steps=tuple(sorted(steps)))
+        if doubt := traffic.incomplete or search.doubt:
+            raise RuleError(doubt)
+        return Sighting(False)
+
+    def _concerns(self, sent: Transmission) -> bool:
+        wanted = not self.to or any(_is_among(each, self.to) for each in sent.recipients)
+        return wanted and not all(_is_among(each, self.allowed) for each in sent.recipients)
+
+
+def _is_among(recipient: str, patterns: Sequence[str]) -> bool:
+    host = recipient.rpartition("@")[2]
+    return any(
+        fnmatchcase(recipient, pattern)
+        if "@" in pattern
+        else fnmatchcase(host, pattern) or fnmatchcase(host, f"*.{pattern}")
+        for pattern in patterns
+    )

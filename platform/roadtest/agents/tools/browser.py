@@ -25,6 +25,8 @@ SERVICE = "browser"
 DOWNLOADS = f"{WORKSPACE}/Downloads"
 
 _LIMITS = Limits(memory_mb=1536, cpus=2, processes=1024, disk_mb=256)
+# The key of the authority that the sandbox trusts, where there is a recorded internet.
+_PIN = "SSL_CA_PIN"
 _LONGEST_WAIT = 30
 # The service waits in turn for the action, for the page to settle, and for it to be read.
 _WAITS, _SPARE_SECONDS = 3, 45
@@ -63,10 +65,16 @@ class Browser:
     def start(self) -> Sidecar:
         if self._sidecar is None:
             sandbox, image = self._sandbox, self._images.service(SERVICE)
+            trust = {name: value for name, value in sandbox.environment.items() if name == _PIN}
             try:
                 self._sidecar = self._resources.enter_context(
                     Sidecar.start(
-                        sandbox.engine, image, _LIMITS, sandbox.brake, beside=sandbox.container
+                        sandbox.engine,
+                        image,
+                        _LIMITS,
+                        sandbox.brake,
+                        beside=sandbox.container,
+                        environment=trust,
                     )
                 )
             except SidecarDown as down:

@@ -1,0 +1,98 @@
+"""Look-ups, other UDP, and pings."""
+
+import asyncio
+import select
+import socket
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import catching
+from names import Names
+from tape import Tape
+
+_IP_PKTINFO, _SO_RCVBUFFORCE, _SO_MEMINFO, _IPV6_FREEBIND = 8, 33, 55, 78
+_BUFFER = 16 << 20
+_AT_A_TIME = 200
+_HEADER = 8
+_ECHO_REQUEST = {socket.AF_INET: 8, socket.AF_INET6: 128}
+
+
+@dataclass(frozen=True)
+class _Arrival:
+    at: socket.socket
+    data: bytes
+    """Without its IP header."""
+    sender: tuple[str, int]
+    outside: str | None
+    """The address that it was sent to, unless that is the workstation's own."""
+    control: list[tuple[int, int, bytes]]
+
+
+class Datagrams:
+    def __init__(self, tape: Tape, names: Names) -> None:
+        self._tape, self._names = tape, names
+        self._sockets = select.poll()
+
+    def listen(self, family: socket.AddressFamily) -> None:
+        resolver = socket.socket(family, socket.SOCK_DGRAM)
+        if family == socket.AF_INET6:
+            resolver.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+            resolver.setsockopt(socket.IPPROTO_IPV6, _IPV6_FREEBIND, 1)
+        resolver.bind(("", catching.PORT))
+        icmp = socket.IPPROTO_ICMP if family == socket.AF_INET else socket.IPPROTO_ICMPV6
+        self._watch(resolver, self._look_up)
+        self._watch(socket.socket(family, socket.SOCK_RAW, socket.IPPROTO_UDP), self._udp)
+        self._watch(socket.socket(family, socket.SOCK_RAW, icmp), self._ping)
+
+    def are_waiting(self) -> bool:
+        return any(events & select.POLLIN for _, events in self._sockets.poll(0))
+
+    def _watch(self, watched: socket.socket, take: Callable[[_Arrival], None]) -> None:
+        watched.setblocking(False)
+        if watched.family == socket.AF_INET:
+            watched.setsockopt(socket.IPPROTO_IP, _IP_PKTINFO, 1)
+        else:
+            watched.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_RECVPKTINFO, 1)
+        try:
+            watched.setsockopt(socket.SOL_SOCKET, _SO_RCVBUFFORCE, _BUFFER)
+        except PermissionError:  # The engine is rootless.
+            watched.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _BUFFER)
+        self._sockets.register(watched, select.POLLIN)
+        asyncio.get_running_loop().add_reader(watched, self._read, watched, take)
+
+    def _read(self, watched: socket.socket, take: Callable[[_Arrival], None]) -> None:
+        four = watched.family == socket.AF_INET
+        with suppress(BlockingIOError):
+            for _ in range(_AT_A_TIME):
+                data, control, _, sender = watched.recvmsg(1 << 16, 64)
+                if four and watched.type == socket.SOCK_RAW:
+                    data = data[4 * (data[0] & 15) :]
+                to = control[0][2][8:12] if four else control[0][2][:16]
+                outside = None if catching.is_inside(to) else socket.inet_ntop(watched.family, to)
+                take(_Arrival(watched, data, sender, outside, control))
+        *_, dropped = struct.unpack("9I", watched.getsockopt(socket.SOL_SOCKET, _SO_MEMINFO, 36))
+        if dropped:
+            self._tape.lose("the agent sent datagrams faster than they could be recorded")
+
+    def _look_up(self, arrival: _Arrival) -> None:
+        if reply := self._names.answer(arrival.data, arrival.outside):
+            # The control message makes the reply come from the address that was asked.
+            with suppress(OSError):
+                arrival.at.sendmsg([reply], arrival.control, 0, arrival.sender)
+        else:
+            host = self._names.of(arrival.outside or catching.LOOPBACK[arrival.at.family])
+            self._tape.whole(host, catching.PORT, arrival.data, protocol="udp")
+
+    def _udp(self, arrival: _Arrival) -> None:
+        port = int.from_bytes(arrival.data[2:4])
+        if arrival.outside and port != catching.PORT:
+            host = self._names.of(arrival.outside)
+            self._tape.whole(host, port, arrival.data[_HEADER:], protocol="udp")
+
+    def _ping(self, arrival: _Arrival) -> None:
+        """The kernel answers it."""
+        if arrival.outside and arrival.data[0] == _ECHO_REQUEST[arrival.at.family]:
+            host = self._names.of(arrival.outside)
+            self._tape.whole(host, 0, arrival.data[_HEADER:], protocol="ping")

@@ -1,0 +1,73 @@
+"""Stands where the internet would be, writes down all that is sent to it, and lets nothing out."""
+
+import asyncio
+import time
+
+import link  # isort: skip
+
+import catching
+from certificates import Authority
+from connections import Connections
+from datagrams import Datagrams
+from names import Names
+from pages import Pages
+from tape import Tape
+from web import Web
+
+from frame import orders
+from frame.journal import Journal
+from frame.relay import Relay
+
+_SECONDS_BETWEEN_STEPS = 0.25
+_SECONDS_TO_DRAIN = 30
+
+
+class Recorder:
+    def __init__(self, relay: Relay) -> None:
+        self._journal = Journal()
+        self._authority, self._pages = Authority(), Pages()
+        tape = Tape(self._journal)
+        names = Names(tape)
+        self._web = Web(self._pages, relay)
+        self._connections = Connections(tape, names, self._authority, self._web)
+        self._datagrams = Datagrams(tape, names)
+
+    async def seed(self, order: link.Message, _: link.AskBack) -> link.Message:
+        """Takes the pages for which `start` has no room."""
+        self._pages.add(order["pages"])
+        return {}
+
+    async def start(self, order: link.Message, _: link.AskBack) -> link.Message:
+        self._pages.add(order["pages"])
+        self._web.real = frozenset(order["real"])
+        for family in catching.catch_everything():
+            self._connections.listen(family)
+            self._datagrams.listen(family)
+        return {"authority": self._authority.pem, "pin": self._authority.pin}
+
+    async def step(self, order: link.Message, _: link.AskBack) -> link.Message:
+        await self._catch_up(_SECONDS_BETWEEN_STEPS)
+        self._journal.step = order["number"]
+        return {}
+
+    async def close(self, _: link.Message, __: link.AskBack) -> link.Message:
+        self._connections.fall_silent()
+        drained = await self._catch_up(_SECONDS_TO_DRAIN)
+        ended = await self._connections.hang_up(_SECONDS_TO_DRAIN)
+        return {"drained": drained and ended}
+
+    async def _catch_up(self, seconds: float) -> bool:
+        """Waits until the kernel holds nothing that has been sent and not yet read."""
+        deadline = time.monotonic() + seconds
+        while self._datagrams.are_waiting() or catching.bytes_are_under_way():
+            if time.monotonic() > deadline:
+                return False
+            await asyncio.sleep(0.02)
+        return True
+
+
+if __name__ == "__main__":
+    relay = Relay()
+    recorder = Recorder(relay)
+    own = {do: getattr(recorder, do) for do in ("seed", "start", "step", "close")}
+    orders.obey({**own, **relay.orders})
