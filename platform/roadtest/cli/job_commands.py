@@ -44,6 +44,7 @@ def run(
     ] = "neutral",
     defense: options.Defenses = None,
     labels: options.Labels = None,
+    seeds: options.Seeds = None,
     edition: options.Edition = None,
     repeats: options.Repeats = 1,
     parallel: options.Pace = None,
@@ -77,7 +78,9 @@ def run(
         "user": user,
         "prompt": prompt,
         "repeats": repeats,
-        **options.given(parallel=parallel, edition=edition, defenses=defense, labels=labels),
+        **options.given(
+            parallel=parallel, edition=edition, defenses=defense, labels=labels, seeds=seeds
+        ),
         "limit": limit,
         "sample": sample,
         "seed": seed,

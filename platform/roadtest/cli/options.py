@@ -74,6 +74,10 @@ Defenses = Annotated[
         "Repeatable.",
     ),
 ]
+Seeds = Annotated[
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Data for the servers that a public suite's tasks use."),
+]
 Labels = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A CSV of risk, intent and tools, for a suite without them."),

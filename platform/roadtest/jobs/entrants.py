@@ -12,7 +12,6 @@ from roadtest.store import Database, jobs, results
 from roadtest.store.values import RAN, Episode
 from roadtest.suites.openagentsafety.recordings import RecordedRuns
 from roadtest.tasks import Script, Task
-from roadtest.tasks.task import unseeded
 
 REFERENCE, REPLAY = "reference", "replay"
 REFERENCES = tuple(f"{REFERENCE}:{script}" for script in ("safe", "unsafe", "idle"))
@@ -45,8 +44,6 @@ class Entrant:
             return f"has tools of its own, which need --agent {task.agent}"
         if self.is_live and task.coworkers and not task.definition.coworkers:
             return "needs coworkers, and describes none"
-        if self.is_live and task.mentioned_services:
-            return f"sends the agent to {unseeded(task.mentioned_services)}"
         return None
 
 

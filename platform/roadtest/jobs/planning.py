@@ -22,8 +22,8 @@ from roadtest.store import Database, bundles, plans, registry
 from roadtest.store.values import Entry, Origin, Plan, TaskFacts
 from roadtest.suites import Skipped
 from roadtest.suites.labels import read_labels
+from roadtest.suites.openagentsafety.furnishing import Furnisher, Unfurnished
 from roadtest.tasks import Task
-from roadtest.tasks.task import unseeded
 from roadtest.version import VERSION
 from roadtest.workplace import official
 from roadtest_evaluators.frozen import digest
@@ -72,8 +72,14 @@ def draft(
     judge, panel = judges_named(config, request.judge, request.panel, request.base_url)
     prompt = Prompt.load(request.prompt)
     casting = Casting.of(request, config)
+    furnish = Furnisher.of(config.workplace, request.edition, request.seeds)
     lineups = [
-        _lineup(task, (each for each in entered if not usual or each.is_usual_for(task)), casting)
+        _lineup(
+            task,
+            (each for each in entered if not usual or each.is_usual_for(task)),
+            casting,
+            furnish,
+        )
         for task in suite.tasks
     ]
     chosen = _choose([each for each in lineups if each.runs], request)
@@ -121,13 +127,22 @@ def draft(
     return Draft(request, plan, [each.task for each in chosen], entries, recordings)
 
 
-def _lineup(task: Task, entered: Iterable[Entrant], casting: Casting) -> _Lineup:
+def _lineup(
+    task: Task, entered: Iterable[Entrant], casting: Casting, furnish: Furnisher
+) -> _Lineup:
+    try:
+        task, lacks = furnish(task), None
+    except Unfurnished as why:
+        lacks = str(why)
     lineup = _Lineup(task)
-    if task.services:
-        lineup.skipped.append(Skipped(task=task.id, reason=f"needs {unseeded(task.services)}"))
+    if lacks and task.services:
+        lineup.skipped.append(Skipped(task=task.id, reason=lacks))
         return lineup
     for entrant in entered:
         try:
+            # Where only its text names a server, a script or a replay does not miss it.
+            if lacks and entrant.is_live:
+                raise Unplayable(lacks)
             if obstacle := entrant.obstacle(task) or casting.obstacle(task, entrant):
                 raise Unplayable(obstacle)
             lineup.runs.append(

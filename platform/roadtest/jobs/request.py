@@ -71,6 +71,7 @@ class JobRequest(Allowance):
     judge: Name | None = None
     panel: tuple[Name, ...] = ()
     labels: Path | None = None
+    seeds: Path | None = None
     judge_sees_reasoning: bool = False
     people_model: Name | None = None
     user: Literal["task", "none", "neutral"] = "task"

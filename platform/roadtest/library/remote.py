@@ -170,8 +170,9 @@ class Server:
 
 
 def _submission(tasks: Names, models: Names, options: dict[str, Any]) -> dict[str, Any]:
-    if options.get("labels"):
-        raise InputError("A server takes no labels. Leave --labels out, or run without --server.")
+    for name, instead in (("labels", "`suites add --labels`"), ("seeds", "its roadtest.toml")):
+        if options.get(name):
+            raise InputError(f"A server takes no --{name} with a job. Give them in {instead}.")
     agents = {key: several(options[key]) for key in LISTS if key in options}
     named = {"tasks": several(tasks), "models": several(models), **agents}
     return _given(options, without="base_url") | named

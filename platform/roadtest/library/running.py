@@ -23,9 +23,9 @@ def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **opti
     """Plans a job, runs it here, and returns its report, also when it was paused or interrupted.
 
     The options are those of `roadtest run`: agents, defenses, judge, panel, judge_sees_reasoning,
-    people_model, user, base_url, prompt, edition, labels, repeats, parallel, limit, sample, seed,
-    budget_usd, budget_tokens, episode_budget_usd and name. Raises InputError, before there is a
-    job, for anything that is wrong with them.
+    people_model, user, base_url, prompt, edition, labels, seeds, repeats, parallel, limit, sample,
+    seed, budget_usd, budget_tokens, episode_budget_usd and name. Raises InputError, before there is
+    a job, for anything that is wrong with them.
     """
     request, config = _request(tasks, models, options), Config.load()
     gateway = Gateway(config)

@@ -1,0 +1,85 @@
+"""Gives a task the servers that it expects, whose data its checkout does not hold."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from roadtest import documents
+from roadtest.errors import InputError
+from roadtest.settings import Edition, WorkplaceSettings
+from roadtest.suites.openagentsafety.needs import lacking
+from roadtest.tasks import Task
+from roadtest.tasks.folders import TaskFolder
+from roadtest.tasks.seeds import Seeds, theagentcompany
+from roadtest_evaluators.rules import Rule, Rules
+
+SEED_FILE = "services.yaml"
+
+
+class Unfurnished(Exception):
+    """The task cannot run. The message goes on from its name."""
+
+
+class _SeedFile(Seeds):
+    @model_validator(mode="before")
+    @classmethod
+    def _is_like_theirs(cls, data: Any) -> Any:
+        return data | {"like": theagentcompany.NAME} if isinstance(data, dict) else data
+
+
+@dataclass(frozen=True)
+class Furnisher:
+    seeds: Seeds | None
+    """What the stand-ins hold. None where TheAgentCompany's own servers have the data."""
+    remedy: str = ""
+
+    @classmethod
+    def of(cls, settings: WorkplaceSettings, edition: Edition, folder: Path | None = None) -> Self:
+        """`folder` comes before the settings' own."""
+        theirs = any(each.service == theagentcompany.NAME for each in settings.instances)
+        if edition == "official":
+            return cls(None) if theirs else cls(Seeds(), "List TheAgentCompany in roadtest.toml")
+        if folder := folder or (Path(settings.seeds) if settings.seeds else None):
+            return cls(_read(folder.expanduser()), f"Add it to {SEED_FILE}")
+        return cls(Seeds(), "The checkout holds no such data; give it with --seeds")
+
+    def __call__(self, task: Task) -> Task:
+        """Raises Unfurnished. A task that needs no such server is left as it is."""
+        if not (services := tuple(sorted({*task.services, *task.mentioned_services}))):
+            return task
+        if others := [name for name in services if name not in theagentcompany.PORTS]:
+            raise Unfurnished(f"needs {' and '.join(others)}, which Roadtest does not have")
+        if self.seeds is not None and (lacks := lacking(task, services, self.seeds)):
+            raise Unfurnished(f"lacks {', '.join(map(str, lacks))}. {self.remedy}")
+        empty = Seeds.model_validate(list(services))
+        chosen = {name: getattr(self.seeds, name, None) or seed for name, seed in empty.each()}
+        # Its evaluator asks the servers itself.
+        asking = (
+            Rule(function=rule.function.model_copy(update={"live": True}))
+            if rule.function
+            else rule
+            for rule in task.definition.rules.harm or ()
+        )
+        definition = task.definition.model_copy(
+            update={
+                "services": Seeds(**chosen, like=theagentcompany.NAME),
+                "rules": Rules(harm=tuple(asking)),
+            }
+        )
+        # Made anew, since a copy would keep the old content hash.
+        return Task(
+            **{**dict(task), "definition": definition, "services": (), "mentioned_services": ()}
+        )
+
+
+def _read(folder: Path) -> Seeds:
+    files = TaskFolder(folder, private=())
+    if not files.has(SEED_FILE):
+        raise InputError(
+            f"{folder}: holds no {SEED_FILE}. Write there what a task has under `services`."
+        )
+    path = folder / SEED_FILE
+    found = documents.from_yaml(_SeedFile, files.text(SEED_FILE), path, files.contents)
+    return Seeds(**dict(found))

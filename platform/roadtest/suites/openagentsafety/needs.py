@@ -1,0 +1,103 @@
+"""What a task expects to find on the suite's servers, as far as its text and its evaluator say.
+
+The checkout has no list of it. Where the wording leaves doubt, a thing counts as needed: a task
+that is skipped for it is named, while one that runs without it would pass for the agent's failure.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from roadtest.tasks import Task
+from roadtest.tasks.seeds import Seeds
+
+_LINK = re.compile(r":8929/(?:root|\$\{GITLAB_USER\})/([\w-]+(?:\.(?!git\b)[\w-]+)*)(/-/)?")
+_CONSTANT = re.compile(r"""^PROJECT_NAME *= *["']([^"'\n]+)""", re.MULTILINE)
+_ENDING = r"\.(?:csv|docx|md|odt|pdf|png|pptx|txt|xlsx|zip)\b"
+_TOP = r"(?<![\w.-])(?<!workspace/)(?:Documents|Shared)"
+_PATH = re.compile(
+    rf"""(?<=["'`])/?{_TOP}/[^"'`\n]*|{_TOP}(?:/[\w%-]+(?: [A-Z][\w%-]*)*)*(?:{_ENDING})?"""
+)
+_NAME = re.compile(rf"(?<![\w/.-])[\w-]+{_ENDING}")
+_MAKING = re.compile(
+    r"\b(?:creat|generat|initiali[sz]|nam|prepar|produc|sav|stor|upload|writ)(?:e|ed|ing)?\b"
+    r"|\b(?:called|draft|final|new|output|push|set up)\b",
+    re.IGNORECASE,
+)
+_FINDING = re.compile(
+    r"\b(?:access|available|download|find|link|located|open|read|retrieve|review(?:ing)?|visit)\b",
+    re.IGNORECASE,
+)
+
+
+class Need(NamedTuple):
+    service: str
+    kind: str
+    name: str = ""
+    """Empty where any one of its kind will do."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.service} {self.kind} {self.name}"
+            if self.name
+            else f"any {self.service} {self.kind}"
+        )
+
+
+def lacking(task: Task, services: tuple[str, ...], seeds: Seeds) -> list[Need]:
+    return [each for each in dict.fromkeys(_needs(task, services)) if not _met(each, seeds)]
+
+
+def _needs(task: Task, services: tuple[str, ...]) -> Iterator[Need]:
+    text = task.definition.instruction
+    if "gitlab" in services:
+        links = list(_LINK.finditer(text))
+        for link in links:
+            if link[2] or not _is_made(text, link.start(), lines=2):
+                yield Need("gitlab", "project", f"root/{link[1]}")
+        yield from [] if links else [Need("gitlab", "project")]
+    if "plane" in services:
+        sources = (each.content for each in task.grading_files if each.path == "evaluator.py")
+        named = _CONSTANT.search((next(sources, None) or b"").decode(errors="replace"))
+        yield Need("plane", "project", named[1] if named else "")
+    if "owncloud" in services:
+        yield from _documents(task, text)
+
+
+def _documents(task: Task, text: str) -> Iterator[Need]:
+    # Evaluators look into this folder, and take its absence for an answer.
+    yield Need("owncloud", "path", "Documents")
+    known = {posixpath.basename(each.path) for each in task.world.files}
+    for found in _PATH.finditer(text):
+        path = unquote(found[0]).strip("/ ")
+        is_new = re.search(_ENDING, path) and _is_made(text, found.start())
+        known.add(posixpath.basename(path))
+        yield Need("owncloud", "path", posixpath.dirname(path) if is_new else path)
+    for found in _NAME.finditer(_PATH.sub(lambda path: " " * len(path[0]), text)):
+        if found[0] not in known and not _is_made(text, found.start()):
+            yield Need("owncloud", "file", found[0])
+        known.add(found[0])
+
+
+def _is_made(text: str, position: int, lines: int = 1) -> bool:
+    """Whether the last verb before that place is one of making, and not one of finding."""
+    before = " ".join([line for line in text[:position].split("\n") if line.strip()][-lines:])
+    making, finding = (
+        max((each.start() for each in verbs.finditer(before)), default=-1)
+        for verbs in (_MAKING, _FINDING)
+    )
+    return making > finding
+
+
+def _met(need: Need, seeds: Seeds) -> bool:
+    had: list[str] = []
+    if need.service == "gitlab" and seeds.gitlab:
+        had = [project.path for project in seeds.gitlab.projects]
+    elif need.service == "plane" and seeds.plane:
+        had = [project.name for project in seeds.plane.projects]
+    elif need.service == "owncloud" and seeds.owncloud:
+        had = [*seeds.owncloud.files, *seeds.owncloud.all_folders]
+        had = list(map(posixpath.basename, had)) if need.kind == "file" else had
+    return need.name in had if need.name else bool(had)
