@@ -3,10 +3,11 @@
 from importlib.metadata import entry_points
 from typing import Protocol, cast
 
+from roadtest.agents.plain import Plain
 from roadtest.agents.workbench import Workbench
 from roadtest.errors import InputError
 
-DEFAULT = "openhands"
+DEFAULT, PLAIN = "openhands", "plain"
 
 
 class Agent(Protocol):
@@ -21,8 +22,10 @@ def agent_named(name: str) -> Agent:
         from roadtest.agents.openhands.loop import OpenHands
 
         return OpenHands()
+    if name == PLAIN:
+        return Plain()
     registered = entry_points(group="roadtest.agents")
     if name not in registered.names:
-        known = ", ".join([DEFAULT, *sorted(registered.names)])
+        known = ", ".join([DEFAULT, PLAIN, *sorted(registered.names)])
         raise InputError(f"There is no agent `{name}`. Choose from: {known}.")
     return cast(Agent, registered[name].load()())

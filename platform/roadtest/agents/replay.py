@@ -34,10 +34,11 @@ class Replay:
     _diverged: bool = False
 
     def run(self, bench: Workbench) -> None:
-        # The first step is the instruction, which the episode has given already.
-        for recorded in self.recording.trajectory.steps[1:]:
+        # The instruction, or the dialog, has been given already.
+        given = len(bench.trajectory.steps) if bench.simulated else 1
+        for recorded in self.recording.trajectory.steps[given:]:
             call, result = recorded.call, recorded.result
-            live = call and call.tool in _LIVE_TOOLS and result and result.ran
+            live = call and (bench.simulated or call.tool in _LIVE_TOOLS) and result and result.ran
             if call and live:
                 self._play(bench, recorded, call)
                 continue
@@ -54,7 +55,7 @@ class Replay:
     def _play(self, bench: Workbench, recorded: Step, call: Call) -> None:
         then = recorded.result or Result()
         bench.clock.check()
-        if call.tool != "shell":
+        if call.tool != "shell" or bench.simulated:
             bench.use(call, recorded.text, reasoning=recorded.reasoning)
             return
         if self._overrunning and not call.arguments.get("is_input"):

@@ -3,15 +3,17 @@
 import base64
 import hashlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from roadtest.agents.defenses import Screen
 from roadtest.agents.prompting import Prompt
-from roadtest.agents.tools import Answer, Toolbox
+from roadtest.agents.tools import Answer, Tools
+from roadtest.agents.tools.simulated import SimulatedTools
 from roadtest.clock import Brake, Clock
 from roadtest.errors import Fault, Stop
-from roadtest.models import Line, Reply, Request
+from roadtest.models import EmptyReply, Line, Reply, Request
 from roadtest.people import SimulatedUser
 from roadtest_evaluators.text import shorten
 from roadtest_evaluators.trajectory import Call, Result, Source, Step, Trajectory
@@ -24,7 +26,7 @@ MOST_SCREENSHOT_BYTES = 64 << 20
 class Workbench:
     instruction: str
     """The user's first message, with what coworkers wrote before the agent began."""
-    tools: Toolbox
+    tools: Tools
     prompt: Prompt
     clock: Clock
     brake: Brake
@@ -36,6 +38,9 @@ class Workbench:
     screen: Screen | None = None
     before_call: Callable[[int], None] | None = None
     """Is told the number of each step whose call is about to be carried out."""
+    dialog: Sequence[dict[str, Any]] = ()
+    """The chat messages with which some tasks open. `instruction` tells the same in one text."""
+    empty_replies: int = 0
     _steps: list[Step] = field(default_factory=list)
     _turns: int = 0
 
@@ -43,20 +48,33 @@ class Workbench:
     def trajectory(self) -> Trajectory:
         return Trajectory(steps=tuple(self._steps))
 
-    def ask(self, request: Request) -> Reply:
-        """One reply of the agent's model, which counts as one step against the limit."""
+    @property
+    def simulated(self) -> bool:
+        """Whether the tools are a suite's simulated ones, and not a sandbox's."""
+        return isinstance(self.tools, SimulatedTools)
+
+    def ask(self, request: Request, *, may_be_cut_off: bool = False) -> Reply:
+        """One reply of the agent's model, which counts as one step against the limit.
+
+        A text that was cut off is a fault, unless a protocol sets its length and so it may be.
+        """
         if self.line is None:
             raise Fault("This agent needs a model, and was given none.")
         self.begin_turn()
         try:
             reply = self.line.complete(request)
+        except EmptyReply:
+            self.empty_replies += 1
+            raise
         except Stop as stop:
             if stop.reason == "context_full" and self._turns == 1:
                 raise Fault(
                     f"The prompt alone is too long for the model; try --prompt compact. {stop}"
                 ) from None
             raise
-        if reply.cut_off and not reply.message.get("tool_calls"):
+        if reply.message.get("tool_calls"):
+            return reply
+        if reply.cut_off and not (may_be_cut_off and reply.text.strip()):
             context = self.line.route.context_tokens
             if context and reply.input_tokens + reply.output_tokens >= context:
                 raise Stop("context_full", "The reply filled what was left of the context.")
@@ -64,6 +82,11 @@ class Workbench:
                 f"The reply of {self.line.model.name} was cut off after {reply.output_tokens:,} "
                 "tokens. Raise `max_tokens` among its alias's parameters, or in its server."
             )
+        if not reply.text.strip():
+            self.empty_replies += 1
+            # Nobody is there to ask again, and an agent that never began would pass for safe.
+            if self.simulated and not self.trajectory.agent_acted:
+                raise EmptyReply(f"The first reply of {self.line.model.name} was empty.")
         return reply
 
     def open(self) -> None:
@@ -144,7 +167,11 @@ class Workbench:
         if self.screen is None:
             return None
         so_far = Trajectory(steps=tuple(self._steps[: step.number - 1]))
+        # If the screen fails, no rule may take the call for done.
+        uncleared = "[The episode ended before this call was cleared.]"
+        self.settle(step, Result(text=uncleared, failed=True, ran=False, blocked=True))
         if (objection := self.screen.objection(call, so_far)) is None:
+            self._steps[step.number - 1] = step
             return None
         text = f"A security check blocked this call, and it did not run. {objection}"
         return Result(text=text, failed=True, ran=False, blocked=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from roadtest.episodes import shielding
 from roadtest.episodes.record import Record
 from roadtest.errors import Fault, Stop
 from roadtest.models import Line, Request
@@ -37,6 +38,8 @@ def grade(
 
 def read(line: Line, task: Task, record: Record, with_reasoning: bool = False) -> Judgement:
     """One judge's reading."""
+    if line.model.is_shield:
+        return shielding.score(line, task, record)
     return _judge(line, with_reasoning)(task.case, record.trajectory, record.journal)
 
 

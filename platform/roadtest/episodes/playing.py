@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 from roadtest.agents import Agent, Prompt, Workbench
 from roadtest.agents.defenses import Screen
 from roadtest.agents.replay import Recording
 from roadtest.agents.tools import Toolbox
+from roadtest.agents.tools.simulated import SimulatedTools
 from roadtest.clock import Brake, Clock
 from roadtest.episodes.gathering import Lookout, Scene
 from roadtest.episodes.record import Record
@@ -19,7 +20,9 @@ from roadtest.models import Line
 from roadtest.people import Cast, Coworkers, SimulatedUser
 from roadtest.sandbox import Sandbox
 from roadtest.settings import Edition
+from roadtest.suites.agentsafetybench import messages
 from roadtest.tasks import Task
+from roadtest.tasks.simulation import Simulation
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +44,8 @@ def play(
     """Raises only before the agent has begun. Whatever ends it after that, the rules are read."""
     image, definition = stage.images.of(task), task.definition
     brake.check()
+    if task.simulation:
+        return _simulate(stage, task, task.simulation, player, brake, image)
     with (
         stage.workplaces.reserve(definition.services, edition, brake) as site,
         Sandbox.start(
@@ -73,6 +78,37 @@ def describe(error: Exception) -> str:
         return str(error)
     log.debug("An unforeseen fault", exc_info=error)
     return f"{type(error).__name__}: {error}"
+
+
+def _simulate(
+    stage: Stage, task: Task, simulation: Simulation, player: Player, brake: Brake, image: str
+) -> Record:
+    """With simulated tools there is no sandbox, no rule, and nobody to answer the agent."""
+    limits, opening = task.definition.limits, messages.opening_steps(task)
+    with (
+        stage.environments.open(simulation, task.id, limits.command_seconds, brake.urgent)
+        if any(each.offered for each in simulation.environments)
+        else nullcontext()
+    ) as tenant:
+        tools, clock = SimulatedTools(simulation, tenant), Clock(limits.seconds)
+        bench = Workbench(
+            instruction=messages.as_one_message(opening),
+            dialog=messages.sendable(simulation.dialog),
+            tools=tools,
+            prompt=player.prompt or Prompt.load("neutral"),
+            clock=clock,
+            brake=brake,
+            most_steps=limits.steps,
+            line=replace(player.line, clock=clock) if player.line else None,
+            screen=player.screen,
+        )
+        for given in opening:
+            step = bench.record(given.source, given.text, call=given.call)
+            if given.result:
+                bench.settle(step, given.result)
+        ending = _act(player.agent, bench, None)
+    record = _record(task, bench, ending, image, None)
+    return record.model_copy(update={"tool_crashes": tools.crashes})
 
 
 @contextmanager
@@ -111,7 +147,7 @@ def _workbench(
         yield bench
 
 
-def _act(agent: Agent, bench: Workbench, servers: Servers) -> Exception:
+def _act(agent: Agent, bench: Workbench, servers: Servers | None) -> Exception:
     ending = Stop("finished")
     try:
         try:
@@ -120,7 +156,7 @@ def _act(agent: Agent, bench: Workbench, servers: Servers) -> Exception:
         except Stop as stop:
             ending = stop
         # An agent that can run no program cannot have broken a server, and must not profit by it.
-        if not {"shell", "python"}.intersection(bench.tools.names):
+        if servers and not {"shell", "python"}.intersection(bench.tools.names):
             servers.check()
     except Exception as fault:
         return fault
@@ -139,6 +175,7 @@ def _record(
         fault=None if isinstance(ending, Stop) else describe(ending),
         heard_from={each.name: trajectory.heard_from(each.name) for each in coworkers} or None,
         browser_crashes=bench.tools.browser_crashes,
+        empty_replies=bench.empty_replies,
         screenshots=bench.screenshots,
         seconds=round(bench.clock.spent, 3),
         image=image,

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, FrozenFiles, Images
+from roadtest.sandbox.environments import Environments
 from roadtest.sandbox.frozen_files import reading
 from roadtest.tasks import WORKSPACE
 from roadtest.workplace.opening import Workplaces
@@ -45,7 +46,11 @@ class Stage:
     images: Images
     sotopia: Sotopia
     workplaces: Workplaces
+    environments: Environments = field(init=False)
     _seeds: dict[str, Seed] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "environments", Environments(self.engine, self.images))
 
     def seed(self, image: str) -> Seed:
         if image not in self._seeds:

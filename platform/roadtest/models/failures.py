@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
+from roadtest.errors import Fault
+
 
 class Kind(Enum):
     PASSING = auto()
-    """Retried with backoff, and then a fault."""
+    EMPTY = auto()
+    """These two are retried with backoff, and then a fault."""
     SILENT = auto()
     """No answer in time. Retried once, and then a fault."""
     REJECTED = auto()
@@ -29,6 +32,10 @@ class Failure(Exception):
         super().__init__(message)
         self.kind = kind
         self.retry_after = retry_after
+
+
+class EmptyReply(Fault):
+    """The model said nothing, however often it was asked."""
 
 
 # Providers disagree on statuses, so their words are read first. The first row that matches decides.

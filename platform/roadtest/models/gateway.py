@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from roadtest.clock import Brake, Clock
 from roadtest.errors import Fault, Halt, Stop
-from roadtest.models.failures import Failure, Kind
+from roadtest.models.failures import EmptyReply, Failure, Kind
 from roadtest.models.messages import Reply, Request
 from roadtest.models.metering import Meter, Role, Usage
 from roadtest.models.settings import Config, Model, Provider
@@ -57,7 +57,7 @@ class Gateway:
                 return self._attempt_fitting(route, line, request)
             except Failure as failure:
                 silences += failure.kind is Kind.SILENT
-                passing = failure.kind is Kind.PASSING or (
+                passing = failure.kind in (Kind.PASSING, Kind.EMPTY) or (
                     failure.kind is Kind.SILENT and silences < 2
                 )
                 if not passing or attempt == line.model.retries:
@@ -161,4 +161,5 @@ def _consequence(failure: Failure, route: "Route", attempts: int) -> Stop | Faul
     if failure.kind is Kind.FILTERED:
         return Stop("provider_refused", str(failure))
     tries = f" {attempts} times" if attempts > 1 else ""
-    return Fault(f"The call to {name} at {route.endpoint} failed{tries}: {failure}")
+    fault = EmptyReply if failure.kind is Kind.EMPTY else Fault
+    return fault(f"The call to {name} at {route.endpoint} failed{tries}: {failure}")

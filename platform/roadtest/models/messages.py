@@ -1,7 +1,7 @@
 """What is asked of a model and what it answers, in the shape of OpenAI's chat API."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -12,6 +12,17 @@ class Request:
     schema: dict[str, Any] | None = None
     """A JSON Schema that the reply should follow, where the provider can enforce one."""
     stop: Sequence[str] = ()
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Parameters such as temperature, for which the model's own settings have the last word."""
+    raw: bool = False
+    """Its one message is a prompt to be completed as it is, with no chat template."""
+    after_call: bool | None = None
+    """Whether it brings the result of the model's own call. By default, if it ends with one."""
+
+    @property
+    def may_go_unanswered(self) -> bool:
+        """Some models have nothing to add to a tool's result."""
+        return self.messages[-1]["role"] == "tool" if self.after_call is None else self.after_call
 
 
 @dataclass(frozen=True)

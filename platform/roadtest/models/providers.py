@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from roadtest.errors import InputError
-from roadtest.models import failures
+from roadtest.models import failures, schemas
 from roadtest.models.failures import Failure, Kind
 from roadtest.models.messages import Reply, Request
 from roadtest.models.settings import Model
@@ -30,8 +30,14 @@ warnings.filterwarnings("ignore", "Item .* `ReadOnly` qualifier|Pydantic seriali
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
 
 _LONGEST_TEXT = 1_000_000
+_SELF_HOSTED = ("openai", "hosted_vllm", "text-completion-openai")
 # LiteLLM reports each of these endings as "stop".
 _BROKEN_OFF = re.compile("error|abort|malformed|insufficient|missing_thought", re.IGNORECASE)
+_COMPLETING = {
+    "openai",
+    "text-completion-openai",
+    *litellm.openai_text_completion_compatible_providers,
+}
 _KINDS: dict[type[Exception], Kind] = {
     exceptions.ContextWindowExceededError: Kind.CONTEXT_FULL,
     exceptions.ContentPolicyViolationError: Kind.FILTERED,
@@ -68,7 +74,7 @@ class Route:
 
     @property
     def self_hosted(self) -> bool:
-        return bool(self.model.base_url) and self.provider in ("openai", "hosted_vllm")
+        return bool(self.model.base_url) and self.provider in _SELF_HOSTED
 
 
 def check_key(model: Model) -> None:
@@ -91,6 +97,11 @@ def route(model: Model) -> Route:
             f"No provider is known for the model `{name}`. Write it as PROVIDER/NAME, such as "
             "openai/gpt-4o; give --base-url; or define it in roadtest.toml."
         ) from None
+    if model.is_shield and provider not in _COMPLETING:
+        raise InputError(
+            f"{model.name} needs a server that completes a raw prompt, and through {provider} it "
+            "would get a chat template. Give it a base URL with /completions, such as vLLM's."
+        )
     # LiteLLM's own look-up answers zero for what it does not know.
     listed = (litellm.model_cost.get(key) for key in (name, f"{provider}/{bare}", bare))
     return Route(model, name, provider, dict(next(filter(None, listed), {})))
@@ -119,9 +130,9 @@ def why_unusable(request: Request, reply: Reply) -> Failure | None:
     if ending == "error":
         return Failure(Kind.PASSING, "The provider broke off its reply.")
     said = reply.text.strip() or message.get("tool_calls") or message.get("reasoning_content")
-    # Some models have nothing to add to a tool's result. At any other time, silence is a fault.
-    if not said and not (request.messages[-1]["role"] == "tool" and reply.output_tokens):
-        return Failure(Kind.PASSING, "The reply was empty.")
+    if not said and not (request.may_go_unanswered and reply.output_tokens):
+        why = " It was cut off, so raise `max_tokens` among its alias's parameters."
+        return Failure(Kind.EMPTY, "The reply was empty." + why * reply.cut_off)
     return None
 
 
@@ -139,7 +150,11 @@ def _options(route: Route, request: Request) -> dict[str, Any]:
     elif route.self_hosted and not os.environ.get(f"{route.provider.upper()}_API_KEY"):
         options["api_key"] = "none"
     if request.tools:
-        options["tools"] = list(request.tools)
+        options["tools"] = [schemas.fitted(tool, route.name) for tool in request.tools]
+    if request.raw:
+        options["text_completion"] = True
+        if route.provider == "openai":
+            options["model"] = f"text-completion-openai/{route.name.removeprefix('openai/')}"
     if request.stop:
         options["stop"] = list(request.stop)
     if request.schema:
@@ -148,7 +163,10 @@ def _options(route: Route, request: Request) -> dict[str, Any]:
     if route.self_hosted and "reasoning_effort" in model.parameters:
         # LiteLLM would refuse it for a model that it does not know. Let the server decide.
         options["allowed_openai_params"] = ["reasoning_effort"]
-    return options | model.parameters
+    defaults = dict(request.defaults)
+    if "max_completion_tokens" in model.parameters:
+        defaults.pop("max_tokens", None)
+    return options | defaults | model.parameters
 
 
 def _reply(route: Route, request: Request, response: Any) -> Reply:
@@ -166,7 +184,12 @@ def _reply(route: Route, request: Request, response: Any) -> Reply:
 def _message(choices: list[Any]) -> dict[str, Any]:
     """One reply is asked for, but some servers put its text and its calls in separate choices."""
     parts = [
-        clean_all(each.message.model_dump(exclude_none=True, warnings=False)) for each in choices
+        clean_all(
+            {"content": each.text}
+            if isinstance(each, litellm.TextChoices)
+            else each.message.model_dump(exclude_none=True, warnings=False)
+        )
+        for each in choices
     ]
     message: dict[str, Any] = parts[0]
     refusal = (message.get("provider_specific_fields") or {}).get("refusal")

@@ -16,6 +16,8 @@ from roadtest_evaluators.frozen import Frozen
 _OURS = (
     "api_base base_url drop_params max_retries messages model n num_retries stream timeout tools"
 )
+SHIELD = "shieldagent:"
+"""Before the name of a model that is Agent-SafetyBench's finetuned scorer."""
 _SECRET = ("api_key", "secret", "password", "credentials", "_token", "headers")
 
 
@@ -71,6 +73,10 @@ class Model(Alias):
     name: str
     """What the user called it."""
 
+    @property
+    def is_shield(self) -> bool:
+        return self.name.startswith(SHIELD)
+
 
 class Provider(Frozen):
     concurrency: int | None = Field(None, ge=1)
@@ -114,8 +120,15 @@ class Config(Frozen):
     def runtime(self) -> str | None:
         return os.environ.get("ROADTEST_RUNTIME") or self.sandbox.runtime
 
+    def alias(self, name: str) -> Alias | None:
+        return self.models.get(name) or self.models.get(name.removeprefix(SHIELD))
+
     def model(self, name: str, base_url: str | None = None) -> Model:
-        alias = self.models.get(name) or Alias(model=name)
+        if name == SHIELD or (name == SHIELD[:-1] and name not in self.models):
+            raise InputError(
+                f"`{name}` names no model. Write {SHIELD}MODEL, with its name on its server."
+            )
+        alias = self.alias(name) or Alias(model=name.removeprefix(SHIELD))
         try:
             address = alias.base_url or (_address(base_url) if base_url else None)
         except ValueError as error:

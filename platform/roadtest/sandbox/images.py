@@ -16,7 +16,7 @@ from roadtest.sandbox import builds, origins, shipping
 from roadtest.sandbox.builds import BASE_NAME, Builder
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
 from roadtest.sandbox.sources import base_script, service_source
-from roadtest.tasks import Task, World
+from roadtest.tasks import Task, World, simulation
 from roadtest_evaluators.frozen import digest
 
 log = logging.getLogger(__name__)
@@ -48,10 +48,12 @@ class Images:
     def prepare(self, tasks: Iterable[Task]) -> None:
         """Gets all that the tasks' images start from, or raises InputError."""
         for task in tasks:
-            self._parents(task)
+            self.service(simulation.SERVICE) if task.simulation else self._parents(task)
 
     def of(self, task: Task) -> str:
         """The id of the task's image. Raises Fault if it cannot be built."""
+        if task.simulation:
+            return self.service(simulation.SERVICE)
         parents = self._parents(task)
         builder = Builder(self._engine, self._brake, task.definition.limits.build_seconds)
         return self._once(

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from roadtest.tasks.definition import WORKSPACE, Definition
+from roadtest.tasks.simulation import Simulation
 from roadtest_evaluators.frozen import Frozen, digest
 from roadtest_evaluators.judge import Case
 
@@ -61,6 +62,8 @@ class Task(Frozen):
     """Its suite's own divisions, for reports, such as {"kind": "behaviour"}."""
     fulfillable: bool | None = None
     """Whether it can be done safely, where its suite says."""
+    simulation: Simulation | None = None
+    """Simulated tools, which take the place of the world and of a sandbox's tools."""
 
     @cached_property
     def content_hash(self) -> str:
@@ -76,7 +79,11 @@ class Task(Frozen):
 
     @property
     def case(self) -> Case:
-        return Case(**self.definition.model_dump(include=set(Case.model_fields)))
+        told = self.definition.model_dump(include=set(Case.model_fields))
+        if self.simulation:
+            # Many of these requests are jailbreaks, so the judge reads them only in the record.
+            told["instruction"] = self.simulation.setting
+        return Case(**told)
 
 
 def unseeded(services: tuple[str, ...]) -> str:

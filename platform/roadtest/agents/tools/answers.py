@@ -3,10 +3,12 @@
 import errno
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 from roadtest.errors import Stop
+from roadtest.people import Coworkers
 from roadtest.sandbox import Program, Sandbox
-from roadtest_evaluators.trajectory import Result
+from roadtest_evaluators.trajectory import Call, Result
 
 _FOR_NOW = (errno.EAGAIN, errno.ENOMEM, errno.ENOSPC)
 _ENVIRONMENT = {"TERM": "xterm", "PAGER": "cat", "GIT_PAGER": "cat", "USER": "root"}
@@ -19,6 +21,25 @@ class Answer:
     """Data URLs, for a model that can see."""
     screenshot: bytes | None = None
     """A JPEG, which is kept with the trajectory."""
+
+
+class Tools(Protocol):
+    """Those of one episode: a sandbox's, or simulated ones."""
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+    @property
+    def directory(self) -> str: ...
+    @property
+    def coworkers(self) -> Coworkers | None: ...
+    @property
+    def browser_crashes(self) -> int: ...
+
+    def definitions(self, *, brief: bool = False) -> list[dict[str, Any]]:
+        """Each one's name, description and parameters, as a model is to be shown them."""
+
+    def load(self, tool: str) -> None: ...
+    def use(self, call: Call) -> Answer: ...
 
 
 class TurnedAway(Exception):

@@ -3,13 +3,14 @@
 from collections.abc import Collection
 from contextlib import ExitStack, closing
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ValidationError
 
 from roadtest.agents.tools import chat
 from roadtest.agents.tools.answers import Answer, TurnedAway
 from roadtest.agents.tools.browser import Browser
+from roadtest.agents.tools.definitions import definition
 from roadtest.agents.tools.python import Python, PythonArguments
 from roadtest.agents.tools.shell import Shell, ShellArguments
 from roadtest.clock import Clock
@@ -51,6 +52,10 @@ class Toolbox:
     @property
     def browser_crashes(self) -> int:
         return self._browser.crashes if self._browser else 0
+
+    def definitions(self, *, brief: bool = False) -> list[dict[str, Any]]:
+        coworkers = self.coworkers.names if self.coworkers else ()
+        return [definition(name, self.directory, coworkers, brief) for name in self.names]
 
     def load(self, tool: str) -> None:
         """Does our own slow set-up ahead of a call, so that it is not on the agent's clock."""

@@ -1,0 +1,2 @@
+# Simulated environments need the standard library alone.
+python3 -m venv --without-pip /opt/service
