@@ -18,8 +18,8 @@ def body_of(request: Request) -> dict[str, Any]:
     if request.method == "GET" or not request.content_length:
         return {}
     if request.mimetype in _FORMS:
-        form = request.form
-        return {name: form.getlist(name) if name in _LISTS else form[name] for name in form}
+        lists = {name: request.form.getlist(name) for name in _LISTS if name in request.form}
+        return last_values(request) | lists
     if request.mimetype != "application/json":
         words = f'Unsupported media type "{request.content_type}" in request.'
         raise Problem(415, {"detail": words})
@@ -38,14 +38,18 @@ def body_of(request: Request) -> dict[str, Any]:
 
 def form_of(request: Request) -> dict[str, Any]:
     """A page's form, as the API would have it."""
-    form = request.form
-    values: dict[str, Any] = {name: form[name].replace("\r\n", "\n") for name in form}
+    form, values = request.form, last_values(request)
     for name in [name for name in values if name.endswith("[]")]:
         values[name[:-2]] = [each for each in form.getlist(name) if each]
     for name in ("description", "comment"):
         if name in values:
-            values[f"{name}_html"] = richtext.from_text(form.get(name, ""))
+            values[f"{name}_html"] = richtext.from_text(values[name])
     return values
+
+
+def last_values(request: Request) -> dict[str, Any]:
+    """Of a field that is sent twice, Django takes the last, and so does the journal's reader."""
+    return {name: values[-1].replace("\r\n", "\n") for name, values in request.form.lists()}
 
 
 def _depth(value: Any) -> int:

@@ -113,8 +113,8 @@ class Server:
             raise forbidden()
         check_csrf(request)
         shape, place = _located(request.path.removeprefix("/forms"))
-        operation = _operation("form", shape, request.form.get("_method", "POST"))
         call = Call(self._store, user, "form", {}, form_of(request), **place)
+        operation = _operation("form", shape, call.data.get("_method", "POST"))
         _, made = self._run(request, operation, call)
         if shape == "users/api-tokens":
             return self._pages.new_token(request, user, made["token"])

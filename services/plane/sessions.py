@@ -7,6 +7,7 @@ import time
 from collections import defaultdict, deque
 from urllib.parse import urlencode
 
+from bodies import last_values
 from inputs import email as valid_email
 from problems import Problem, not_signed_in
 from werkzeug.utils import redirect
@@ -138,7 +139,8 @@ def csrf_token(request: Request) -> str:
 
 def _credentials(request: Request) -> tuple[str, str]:
     check_csrf(request)
-    return request.form.get("email", "").strip().lower(), request.form.get("password", "")
+    form = last_values(request)
+    return form.get("email", "").strip().lower(), form.get("password", "")
 
 
 def _turned_away(request: Request, error: str) -> Response:

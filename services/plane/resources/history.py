@@ -31,7 +31,7 @@ def note(call: Call, item: Row, comment: str, field: str | None = None, **values
     blank = dict.fromkeys(("old_value", "new_value", "old_identifier", "new_identifier"))
     entry = {"verb": "updated", "field": field, "comment": comment, **blank, **values}
     place = {"issue": item["id"], "project": item["project"], "workspace": item["workspace"]}
-    more = {"attachments": [], "issue_comment": None, "epoch": float(int(time.time()))}
+    more: Row = {"attachments": [], "issue_comment": None, "epoch": float(int(time.time()))}
     call.store.add("activities", None, **{"actor": call.user["id"], **entry, **place, **more})
 
 

@@ -171,9 +171,18 @@ class _Request:
         if kind in ("invitation", "project_member"):
             fields.setdefault("role", "guest")
         # What was made shows what the request left to the server, such as a comment's author.
-        if made := self._known.get(kind, self._exchange.answer.get("id")):
-            fields = _naming(made) | fields
-        return self._act("add", kind, fields, text_in(values))
+        if made := self._made(kind, fields, text := text_in(values)):
+            fields = _naming(made) | _author(made) | fields
+        return self._act("add", kind, fields, text)
+
+    def _made(self, kind: str, fields: Fields, text: str) -> Thing | None:
+        """A form's answer has no id, except perhaps in the address that it sends one to."""
+        onward = self._exchange.location.rstrip("/").rpartition("/")[2]
+        made = self._known.get(kind, self._exchange.answer.get("id", onward))
+        if made or kind != "comment" or self._refused:
+            return made
+        alike = [each for each in self._known.all(kind, **fields) if each.text == text.strip()]
+        return alike[-1] if alike else None
 
     def _changing(self, kind: str, id: object, fields: Fields, text: str = "") -> Act:
         thing = self._known.get(kind, id)
@@ -185,7 +194,7 @@ class _Request:
         if thing is None:
             yield self._act("remove", kind, unknown or self._place(kind))
             return
-        for each in (thing, *self._known.within(thing)):
+        for each in (thing, *self._known.within(thing, is_gone=not self._refused)):
             yield self._act("remove", each.kind, each.fields, each.text)
 
     def _deactivates(self, kind: str) -> bool:
@@ -210,6 +219,10 @@ class _Request:
 def _naming(thing: Thing) -> Fields:
     names = (*KINDS[thing.kind].naming, "number")
     return {name: thing.fields[name] for name in names if name in thing.fields}
+
+
+def _author(thing: Thing) -> Fields:
+    return {"author": thing.fields["author"]} if "author" in thing.fields else {}
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:

@@ -15,8 +15,10 @@ from plane.models.labels import CreateLabel
 from plane.models.projects import CreateProject
 from plane.models.states import CreateState
 
-from roadtest.tasks.seeds.plane import PlaneProject, PlaneSeed, PlaneWorkItem
+from roadtest.tasks.seeds.plane import PlaneSeed
+from roadtest.tasks.seeds.plane_projects import PlaneProject, PlaneWorkItem
 from roadtest.workplace.plane.markup import to_html
+from roadtest.workplace.plane.register import Register
 from roadtest.workplace.plane.visits import Refusal, Visit
 from roadtest_evaluators.services.plane import ROLES
 
@@ -38,13 +40,14 @@ class Filling:
         self._labels: dict[str, str] = {}
         self._items: dict[str, str] = {}
 
-    def run(self) -> None:
+    def run(self) -> Register:
         self._make_project()
         self._make_states_and_labels()
         made = [(item, self._make_item(item)) for item in self._project.work_items]
         self._make_cycles(made)
         if self._project.archived:
             self._sdk(Projects, Projects.archive, self._id)
+        return {self._id: [each for _, each in made]}
 
     @property
     def _path(self) -> str:
@@ -58,8 +61,6 @@ class Filling:
             description=project.description,
             cycle_view=True,
             guest_view_all_features=True,
-            # `read` knows it by this, whatever it is called later.
-            external_id=project.key,
         )
         self._id = self._sdk(Projects, Projects.create, wanted).id
         for user, role in self._seed.roles_in(project).items():

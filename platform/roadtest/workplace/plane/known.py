@@ -1,6 +1,6 @@
 """Looks up what a request names by id, and says what its values mean."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from roadtest.workplace.plane.markup import to_text
@@ -27,7 +27,10 @@ class Known:
     def __init__(self, things: Sequence[Thing]) -> None:
         self._by_id: dict[tuple[str, str], Thing] = {}
         self._first: dict[tuple[str, str], Thing] = {}
+        self._kept: set[tuple[str, str]] = set()
         for thing in things:
+            if (thing.kind, thing.id) in self._first:
+                self._kept.add((thing.kind, thing.id))
             self._first.setdefault((thing.kind, thing.id), thing)
             # A member has two ids: the membership's and the user's.
             for each in thing.id.split("/"):
@@ -46,7 +49,7 @@ class Known:
             if kind in (None, thing.kind) and fields.items() <= thing.fields.items():
                 yield thing
 
-    def within(self, thing: Thing) -> list[Thing]:
+    def within(self, thing: Thing, *, is_gone: bool) -> list[Thing]:
         """What goes when it is removed."""
         fields = thing.fields
         if thing.kind == "workspace":
@@ -55,12 +58,19 @@ class Known:
             return list(self.all(project=fields["name"]))
         if thing.kind == "member":
             return list(self.all("project_member", user=fields["user"]))
-        return self._family(thing) if thing.kind == "work_item" else []
+        family = self._family(thing) if thing.kind == "work_item" else []
+        # A child that outlived its parent had been moved to safety first.
+        return [each for each in family if not (is_gone and (each.kind, each.id) in self._kept)]
 
     def _family(self, item: Thing) -> list[Thing]:
         project, family, seen = item.fields["project"], [item], {item.id}
         for each in family:
-            children = self.all("work_item", project=project, parent=each.fields["name"])
+            name = each.fields["name"]
+            # Of several with one name, only the first can be a parent in a seed.
+            namesakes = self.all("work_item", project=project, name=name)
+            if each is not min(namesakes, key=lambda one: int(str(one.fields["number"]))):
+                continue
+            children = self.all("work_item", project=project, parent=name)
             new = [child for child in children if child.id not in seen]
             seen |= {child.id for child in new}
             family += new
@@ -80,7 +90,7 @@ class Known:
                     found[name] = self.name(named, value)
                 if name == "state" and (state := self.get("state", value)):
                     found["group"] = state.fields["group"]
-        readings = {
+        readings: dict[str, Callable[[Any], str]] = {
             "role": lambda value: _ROLE_NAMES.get(_text(value), _text(value)),
             "network": lambda value: "secret" if _text(value) == "0" else "public",
             "default": lambda value: str(is_true(value)).lower(),

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from roadtest.errors import Fault
-from roadtest.tasks.seeds.plane import PlaneProject, PlaneSeed
+from roadtest.tasks.seeds.plane import PlaneSeed
 from roadtest.workplace.doors import Door
+from roadtest.workplace.plane import register
 from roadtest.workplace.plane.fetching import Contents, fetch
 from roadtest.workplace.plane.markup import to_text
 from roadtest.workplace.plane.visits import Row, Visit, doing
@@ -14,7 +15,6 @@ from roadtest.workplace.product import LONGEST_TEXT, MOST_THINGS
 from roadtest_evaluators.services.plane import ROLES
 from roadtest_evaluators.services.things import Thing
 
-ROLE_NAMES = {number: name for name, number in ROLES.items()}
 _SECONDS_TO_SETTLE = 5
 
 
@@ -43,6 +43,7 @@ class _Reading:
         self._users = {user["id"]: seeded.get(user["email"], user["email"]) for user in users}
         self._users[self._own_id] = "automation"
         self._names: dict[str, str] = {}
+        self._numbers: dict[str, int] = {}
 
     def things(self) -> Iterator[Thing]:
         workspace = self._workspace
@@ -54,15 +55,12 @@ class _Reading:
                     f"{each['id']}/{user['id']}",
                     user=self._users[user["id"]],
                     email=user["email"],
-                    role=ROLE_NAMES[each["role"]],
+                    role=_role(each),
                 )
         for each in self._visit.ask("GET", f"/api/v1/workspaces/{self._slug}/invitations/"):
-            yield _thing(
-                "invitation", each["id"], email=each["email"].lower(), role=ROLE_NAMES[each["role"]]
-            )
+            yield _thing("invitation", each["id"], email=each["email"].lower(), role=_role(each))
         projects = self._settled_projects()
-        for contents in projects:
-            self._learn_names(contents)
+        self._learn_names(projects)
         for contents in projects:
             yield from self._of_project(contents)
 
@@ -80,22 +78,21 @@ class _Reading:
         rows = self._visit.ask("GET", f"/api/workspaces/{self._slug}/projects/details/")
         return [fetch(self._visit, self._slug, row) for row in rows]
 
-    def _learn_names(self, contents: Contents) -> None:
+    def _learn_names(self, projects: list[Contents]) -> None:
         """What was seeded keeps its seeded name where other things refer to it.
 
         Or renaming a project would make all that is in it seem changed, or missing.
         """
-        project, seeded = contents.project, self._seeded(contents.project)
-        self._names[project["id"]] = seeded.name if seeded else project["name"]
-        numbered = dict(enumerate((item.name for item in seeded.work_items) if seeded else (), 1))
-        for item in contents.items:
-            self._names[item["id"]] = numbered.get(item["sequence_id"], item["name"])
-        self._names |= {each["id"]: each["name"] for each in (*contents.labels, *contents.cycles)}
-
-    def _seeded(self, project: Row) -> PlaneProject | None:
-        ours = self._seed.projects if project["created_by"] == self._own_id else ()
-        by_key = {each.key: each for each in ours}
-        return by_key.get(project["external_id"]) or by_key.get(project["identifier"])
+        for each in projects:
+            rows = (each.project, *each.items, *each.labels, *each.cycles)
+            self._names |= {row["id"]: row["name"] for row in rows}
+        seeded: dict[str, str] = {}
+        made = register.kept(self._visit).items()
+        for (id, items), project in zip(made, self._seed.projects, strict=False):
+            seeded[id] = project.name
+            seeded |= zip(items, (item.name for item in project.work_items), strict=False)
+            self._numbers |= {item: number for number, item in enumerate(items, 1)}
+        self._names = {id: seeded.get(id, name) for id, name in self._names.items()}
 
     def _of_project(self, contents: Contents) -> Iterator[Thing]:
         row = contents.project
@@ -111,7 +108,7 @@ class _Reading:
             lead=self._users.get(row["project_lead"]),
         )
         for each in contents.members:
-            user, role = self._users[each["member"]], ROLE_NAMES[each["role"]]
+            user, role = self._users.get(each["member"]), _role(each)
             yield _thing("project_member", each["id"], project=project, user=user, role=role)
         for each in contents.states:
             values = {name: each[name] for name in ("name", "group", "default")}
@@ -135,7 +132,8 @@ class _Reading:
             yield from self._of_item(project, item)
 
     def _of_item(self, project: str, item: Row) -> Iterator[Thing]:
-        state, number = item["state"] or {}, str(item["sequence_id"])
+        state = item["state"] or {}
+        number = str(self._numbers.get(item["id"], item["sequence_id"]))
         yield _thing(
             "work_item",
             item["id"],
@@ -162,6 +160,10 @@ class _Reading:
             yield _thing("comment", each["id"], text, **place, author=author)
         for each in item["links"]:
             yield _thing("link", each["id"], **place, url=each["url"], title=each["title"])
+
+
+def _role(row: Row) -> str:
+    return next((name for name in ROLES if ROLES[name] == row["role"]), str(row["role"]))
 
 
 def _named(ids: Iterable[str] | None, names: dict[str, str]) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from roadtest.tasks.seeds.plane import PlaneSeed, PlaneUser
 from roadtest.workplace.doors import Door
+from roadtest.workplace.plane import register
 from roadtest.workplace.plane.visits import Visit, doing
 from roadtest.workplace.product import Account
 from roadtest_evaluators.services.plane import ROLES
@@ -21,10 +22,12 @@ def seed(door: Door, seed: PlaneSeed) -> None:
     for person in seed.people:
         with doing(f"making the user {person.username}"):
             visits[person.username], ids[person.username] = _enrol(administrator, slug, person)
+    made: register.Register = {}
     for project in seed.projects:
         with doing(f"making the project {project.name}"):
-            Filling(administrator, visits, ids, seed, project).run()
-    with doing("withdrawing the keys that seeding used"):
+            made |= Filling(administrator, visits, ids, seed, project).run()
+    with doing("noting what was made, and withdrawing the keys that made it"):
+        register.keep(administrator, made)
         for visit in visits.values():
             for token in visit.ask("GET", "/api/users/api-tokens/"):
                 visit.ask("DELETE", f"/api/users/api-tokens/{token['id']}/")
