@@ -6,8 +6,6 @@ import trash
 from places import Place, checked_name, free_name
 from state import CHANGE, CREATE, DELETE, READ, Node, Refusal
 
-from store import Store, lock_key
-
 _DEEPEST = 64
 _LONGEST_PATH = 4000
 
@@ -59,11 +57,11 @@ def delete(place: Place) -> None:
     store, user = place.view.store, place.view.user
     if place.mount and user:
         user.declined |= {share.id for share in place.mount.shares}
-        return None
+        return
     if not place.parts:
         raise Refusal(403, "The top folder cannot be deleted")
     place.need(DELETE, f"You are not allowed to delete {place.name}")
-    _unlock(store, place.node)
+    store.unlock(place.node)
     if not place.node.is_live:
         store.destroy(place.node)
         return
@@ -92,7 +90,7 @@ def move(source: Place, folder: Place, name: str) -> None:
     _make_way(node, folder, name)
     if changes_hands and source.received:
         trash.put_copy(store, store.owner(node), node, node.parts)
-    _unlock(store, node)
+    store.unlock(node)
     node.attach(folder.node, name)
 
 
@@ -170,7 +168,3 @@ def _move_mount(source: Place, folder: Place, name: str) -> None:
         raise Refusal(403, f"{name} cannot be replaced")
     user.mounts[source.node.id] = (folder.node, name)
     folder.node.touch()
-
-
-def _unlock(store: Store, node: Node) -> None:
-    store.locks.remove_all_locks_from_url(lock_key(node), recursive=True)

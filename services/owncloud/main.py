@@ -1,6 +1,7 @@
 """A server that answers as ownCloud Server 10 does: WebDAV, OCS and web pages."""
 
 import logging
+import re
 import secrets
 import sys
 import threading
@@ -26,6 +27,8 @@ from werkzeug.wsgi import ClosingIterator
 from frame.serving import Setting, kept, serve
 from store import Store
 
+_SERVED_AS_IT_IS = re.compile(r"/(\w+\.php|ocs/|core/\w+\.(css|js)$)")
+
 
 @contextmanager
 def service(setting: Setting) -> Iterator[WSGIApplication]:
@@ -45,7 +48,7 @@ def _application(store: Store) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
         PROPAGATE_EXCEPTIONS=True,
     )
-    app.url_map.strict_slashes = False
+    app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.before_request(_before)
     app.after_request(_after)
     app.register_error_handler(Refusal, _refused)
@@ -84,6 +87,9 @@ def _one_at_a_time(application: WSGIApplication) -> WSGIApplication:
     lock = threading.Lock()
 
     def locked(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        # As the product's web server does, so that a page's address works without index.php.
+        if not _SERVED_AS_IT_IS.match(environ["PATH_INFO"]):
+            environ["PATH_INFO"] = "/index.php" + environ["PATH_INFO"]
         with lock, closing(ClosingIterator(application(environ, start))) as pieces:
             yield from pieces
 

@@ -43,7 +43,11 @@ class Store:
         node = self.state.nodes[self.state.last_node] = Node(self.state.last_node, name, blob)
         return node
 
+    def unlock(self, node: Node) -> None:
+        self.locks.remove_all_locks_from_url(lock_key(node), recursive=True)
+
     def destroy(self, node: Node) -> None:
+        self.unlock(node)
         node.detach()
         gone = [self.state.nodes.pop(each.id) for each in node.walk()]
         for share in list(self.state.shares.values()):

@@ -6,10 +6,10 @@ from html.parser import HTMLParser
 from types import SimpleNamespace
 from urllib.parse import urljoin
 
-import owncloud
 import pytest
 import requests
 
+import owncloud
 from roadtest.tasks.seeds import Seeds
 from roadtest_evaluators.rules.services import OwnCloudRule
 from roadtest_evaluators.services.journal import Entry, Journal
@@ -95,8 +95,8 @@ class _Forms(HTMLParser):
         elif tag == "button":
             self._button = given
         elif tag == "input" and "name" in given and given.get("type") != "file":
-            if given.get("type") != "checkbox" or "checked" in given:
-                self.forms[-1].fields.append((given["name"], given.get("value") or ""))
+            sent = given.get("type") != "checkbox" or "checked" in given
+            self.forms[-1].fields += [(given["name"], given.get("value") or "")] * sent
 
     def handle_data(self, data):
         if self._button is not None:

@@ -10,6 +10,7 @@ from places import Parts, Place
 from state import CHANGE, READ, Node, Refusal
 from werkzeug.wrappers import Response
 from wsgidav.request_server import RequestServer
+from wsgidav.util import parse_xml_body
 
 import files
 from dav import chunks
@@ -97,10 +98,16 @@ class Methods(RequestServer):  # type: ignore[misc]
             self._found()
         elif self._resource:
             self._place().need(CHANGE, "You are not allowed to change this")
-        if request.method == "LOCK":
-            locks = self._provider.store.locks.get_url_lock_list("/", recursive=True)
-            if body and len(locks) >= _MOST_LOCKS:
-                raise Refusal(507, "There are too many locks")
+        if request.method == "LOCK" and body:
+            self._check_new_lock()
+
+    def _check_new_lock(self) -> None:
+        if len(self._provider.store.locks.get_url_lock_list("/", recursive=True)) >= _MOST_LOCKS:
+            raise Refusal(507, "There are too many locks")
+        # WsgiDAV would keep stray text with the owner, and then fail to show the lock.
+        if any((each.tail or "").strip(" \t\n") for each in parse_xml_body(self._environ)):
+            raise Refusal(400, "There is text between the elements of lockinfo")
+        self._environ["wsgi.input"].seek(0)
 
     def _check(self, resource: Resource | None, depth: str) -> None:
         """The request's conditions, and others' locks."""

@@ -17,15 +17,14 @@ from web import deleted, forms, listing, people, public, sessions, shares
 __all__ = ["deleted", "forms", "listing", "people", "public", "refused", "register", "shares"]
 
 _NOT_COVERED = re.compile(
-    r"(/index\.php)?/(apps/(activity|comments|dav|federat\w+|files\w*|market|notifications"
-    r"|systemtags)|settings|avatar|core/(ajax|preview)|lostpassword|token|cron\.php|oc[sm]-provider)"
+    r"/index\.php/(apps/(activity|comments|dav|federat\w+|files\w*|market|notifications"
+    r"|systemtags)|settings|avatar|core/(ajax|preview)|lostpassword|token|oc[sm]-provider)"
     r"(/|$)"
 )
 
 
 def register(app: Flask) -> None:
     app.register_blueprint(sessions.pages, url_prefix="/index.php")
-    app.register_blueprint(sessions.pages, name="rewritten")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(size=readable, moment=_moment, address=url_of)
     app.jinja_env.globals.update(

@@ -1,4 +1,4 @@
-"""pyocclient and litmus against ownCloud's files, links and trash. All of it holds of the product."""
+"""pyocclient and litmus against ownCloud's files, links and trash, in either edition."""
 
 import os
 import re
@@ -7,10 +7,10 @@ import zipfile
 from datetime import datetime
 from xml.etree import ElementTree
 
-import owncloud
 import pytest
 import requests
 
+import owncloud
 from support.owncloud import OC, client, code, things
 
 SEED = {
@@ -57,12 +57,10 @@ def test_the_server_says_what_it_is_and_a_wrong_password_is_refused(cloud):
     assert requests.get(f"{server.url}/remote.php/webdav/note.txt").status_code == 401
 
 
-@pytest.mark.parametrize("endpoint", [True, None], ids=["webdav", "dav"])
+@pytest.mark.parametrize("endpoint", [0, 2], ids=["webdav", "dav"])
 def test_files_and_folders_are_created_read_changed_and_deleted(seeded, endpoint):
     server, seed, account = seeded("owncloud", SEED)
-    me = client(
-        server, account.login, account.password, dav_endpoint_version=2 if endpoint is None else 0
-    )
+    me = client(server, account.login, account.password, dav_endpoint_version=endpoint)
     assert {each.name for each in me.list("/")} == {"Documents", "Empty", "note.txt"}
     for path in ("Documents/Old", "Documents/Old/2019.csv"):
         assert me.file_info(path).get_last_modified() == datetime(2019, 5, 6, 7, 8, 9)

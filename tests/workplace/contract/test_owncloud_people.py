@@ -1,4 +1,4 @@
-"""pyocclient against ownCloud's shares, users and groups. All of it holds of the product."""
+"""pyocclient against ownCloud's shares, users and groups, in either edition."""
 
 import pytest
 import requests

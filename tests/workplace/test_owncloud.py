@@ -1,0 +1,208 @@
+"""ownCloud's seed, and its stand-in under bad requests, at its limits and across a restart."""
+
+import http.client
+from base64 import b64encode
+from pathlib import Path
+
+import pytest
+import requests
+
+from roadtest import suites
+from roadtest.errors import Fault, InputError
+from roadtest.tasks.seeds import Seeds
+from roadtest.workplace.doors import Door
+from support import folders, servers
+from support.owncloud import Pages, Visit, code
+
+DAV = "/remote.php/webdav"
+SHARES = "/ocs/v2.php/apps/files_sharing/api/v1/shares"
+SEED = {"files": {"A/B/c.txt": "c", "d.txt": "d"}, "trash": {"e.txt": "e"}, "users": ["callum"]}
+LOCK = (
+    '<lockinfo xmlns="DAV:"><lockscope><exclusive/></lockscope>'
+    "<locktype><write/></locktype></lockinfo>"
+)
+
+
+@pytest.fixture(scope="module")
+def cloud(tmp_path_factory):
+    with servers.stand_in("owncloud", tmp_path_factory.mktemp("owncloud")) as started:
+        yield started
+
+
+@pytest.fixture
+def visit(cloud):
+    return Visit(cloud, SEED)
+
+
+@pytest.mark.parametrize(
+    ("written", "key", "problem"),
+    [
+        ("shares: [{path: a.txt, user: bob}]", "shares", "`bob` is neither the agent nor in"),
+        ("shares: [{path: a.txt, group: hr}]", "shares", "`hr` is not in `groups`"),
+        ("shares: [{path: a.txt, user: assistant}]", "shares", "is its owner"),
+        ("shares: [{path: a.txt}]", "shares", "exactly one of `user` and `group`"),
+        ("links: [b.txt]", "links", "`b.txt` is no file or folder"),
+        ("links: [{path: a.txt, permissions: [read, create]}]", "permissions", "are for folders"),
+        ("links: [{path: a.txt, permissions: share}]", "permissions", "a link can have only"),
+        ("links: [{path: a.txt, expires: 2020-01-01}]", "expires", "is in the past"),
+        ("trash: {x/.htaccess: ''}", "trash", "refuses the name `.htaccess`"),
+        ("folders: [x.part]", "folders", "refuses the name `x.part`"),
+        ("modified: {b.txt: 2020-01-01}", "modified", "is no file or folder"),
+        ("users: [al]", "users", "at least 3 characters"),
+        ("users: [admin]", "users", "keeps the name `admin`"),
+        ("users: [bob, bob]", "users", "twice"),
+        ("users: [assistant]", "users", "under `account`"),
+        ("groups: {admin: []}", "groups", "`role: admin`"),
+        ("groups: {hr: [bob]}", "groups", "`bob` is neither"),
+        ("account: {manages: [hr]}", "manages", "`hr` is not in `groups`"),
+    ],
+)
+def test_a_bad_seed_is_named_by_line_and_key(written, key, problem):
+    text = f"instruction: Go.\nservices:\n  owncloud:\n    files: {{a.txt: a}}\n    {written}\n"
+    with pytest.raises(InputError) as refusal:
+        suites.select([folders.write("bad", {"task.yaml": text})])
+    assert all(
+        part in str(refusal.value) for part in ("task.yaml:5: `services.owncloud.", key, problem)
+    )
+
+
+def test_a_stored_seed_opens_unchanged_even_after_its_link_has_expired():
+    seeds = Seeds(owncloud=SEED | {"links": [{"path": "A", "expires": "2020-01-01"}]})
+    assert Seeds.model_validate_json(seeds.model_dump_json()) == seeds
+
+
+def test_state_survives_a_restart_with_another_secret_and_only_a_marked_server_is_wiped(tmp_path):
+    with servers.stand_in("owncloud", tmp_path) as first:
+        visit = Visit(first, SEED)
+    assert not any(
+        first.secret.encode() in f.read_bytes() for f in tmp_path.rglob("*") if f.is_file()
+    )
+    with servers.stand_in("owncloud", tmp_path, marked=False) as second:
+        product = second.product
+        assert product.read(second.door, visit.seed) == visit.before
+        forged = "/ocs/v1.php/privatedata/setattribute/roadtest/bootstrapped"
+        assert requests.post(second.url + forged, {"value": "true"}, auth=visit.login).ok
+        assert not product.is_marked(second.door)
+        with pytest.raises(Fault, match="not bootstrapped"):
+            product.wipe(second.door)
+        with pytest.raises(Fault, match=r"listing users.*401"):
+            product.read(Door.to(second.url, second.door.url, first.secret), visit.seed)
+
+
+def test_wiping_leaves_nothing_and_the_agent_cannot_see_the_mark(cloud):
+    visit = Visit(cloud, SEED | {"account": {"role": "admin"}})
+    assert visit.me.get_attribute() == []
+    visit.me.create_group("odd/name?")
+    visit.me.share_file_with_user("A", "admin")
+    cloud.product.wipe(cloud.door)
+    assert cloud.product.read(cloud.door, Seeds(owncloud={}).owncloud) == []
+    assert list(Path(cloud.data, "blobs").iterdir()) == []
+
+
+def raw(visit, method, target, body=b"", **headers):
+    """As written, which `requests` would not leave it."""
+    login = b64encode(":".join(visit.login).encode()).decode()
+    connection = http.client.HTTPConnection(visit.server.url.removeprefix("http://"))
+    sent = {name.replace("_", "-"): value for name, value in headers.items()}
+    connection.request(method, target, body, {"Authorization": f"Basic {login}", **sent})
+    with connection.getresponse() as reply:
+        content = reply.read()
+    connection.close()
+    assert b"wsgidav" not in content.lower()
+    return reply.status
+
+
+def test_bad_requests_are_refused_and_change_nothing(visit):
+    form, json = "application/x-www-form-urlencoded", "application/json"
+    entity = b'<!DOCTYPE a [<!ENTITY e "x">]><propfind xmlns="DAV:">&e;</propfind>'
+    for status, method, target, body, headers in [
+        (400, "GET", f"{DAV}/../../journal.jsonl", b"", {}),
+        (400, "PUT", f"{DAV}/%2e%2e/x", b"x", {}),
+        (404, "GET", "/core/../main.py", b"", {}),
+        (400, "PUT", f"{DAV}/a%00b", b"x", {}),
+        (400, "PUT", f"{DAV}/%EF%BF%BF", b"x", {}),
+        (400, "PUT", f"{DAV}/{'x' * 256}", b"x", {}),
+        (400, "PUT", f"{DAV}/x", b"x", {"X_OC_Mtime": "9" * 30}),
+        (400, "PUT", f"{DAV}/x", b"x", {"OC_Checksum": "SHA1:00"}),
+        (400, "PUT", f"{DAV}/x", b"x", {"OC_Chunked": "1"}),
+        (409, "PUT", f"{DAV}/d.txt/x", b"x", {}),
+        (409, "PUT", f"{DAV}/A", b"x", {}),
+        (412, "PUT", f"{DAV}/d.txt", b"x", {"If_Match": '"other"'}),
+        (400, "DELETE", f"{DAV}/A#B", b"", {}),
+        (403, "DELETE", DAV, b"", {}),
+        (409, "MOVE", f"{DAV}/A", b"", {"Destination": f"{DAV}/A/B/A"}),
+        (403, "MOVE", f"{DAV}/A/B", b"", {"Destination": f"{DAV}/A"}),
+        (403, "COPY", f"{DAV}/d.txt", b"", {"Destination": "/remote.php/dav/files/callum/d"}),
+        (400, "MOVE", f"{DAV}/d.txt", b"", {"Destination": "http://["}),
+        (404, "PROPFIND", "/remote.php/dav/files/callum", b"", {}),
+        (400, "PROPFIND", DAV, entity, {}),
+        (413, "PROPPATCH", f"{DAV}/A", b"<a>" * 5000, {}),
+        (400, "LOCK", f"{DAV}/A", LOCK.replace("</locktype>", "</locktype><owner/>x").encode(), {}),
+        (416, "GET", f"{DAV}/d.txt", b"", {"Range": "bytes=9-"}),
+        (404, "POST", SHARES, b"[" * 9000, {"Content_Type": json}),
+        (404, "POST", SHARES, rb'{"path": "\ud800", "shareType": []}', {"Content_Type": json}),
+        (415, "POST", f"{SHARES}?path=A&shareType=3", b'{"path": "x"}', {"Content_Type": "a/json"}),
+        (413, "POST", SHARES, b"&" * 300_000 + b"path=A&shareType=3", {"Content_Type": form}),
+        (404, "DELETE", f"{SHARES}/{'9' * 5000}", b"", {}),
+        (404, "GET", "/index.php/apps/files/ajax/download.php?files=[%22%5Cud800%22]", b"", {}),
+        (404, "GET", "/index.php/apps/files/?view=trashbin&folder=%C2%B2", b"", {}),
+    ]:
+        assert raw(visit, method, target, body, **headers) == status, (method, target, headers)
+    visit.end()
+    assert visit.after == visit.before
+
+
+def test_what_the_product_has_is_a_gap_and_what_it_lacks_is_not_found(visit):
+    for status, method, path in [
+        (501, "PROPFIND", "/remote.php/dav/meta/5/v"),
+        (501, "REPORT", DAV),
+        (501, "GET", "/ocs/v1.php/cloud/apps"),
+        (501, "POST", f"{SHARES}?path=A&shareType=6&shareWith=x"),
+        (501, "GET", "/index.php/settings/admin"),
+        (501, "GET", "/index.php/apps/files/?view=favorites"),
+        (404, "GET", "/remote.php/dav/nothing"),
+        (404, "GET", "/ocs/v2.php/nothing"),
+        (404, "GET", "/index.php/nothing"),
+    ]:
+        assert visit.send(method, path).status_code == status, path
+
+
+def test_copies_and_nesting_end_at_limits_within_which_it_can_still_be_read(visit):
+    visit.me.put_file_contents("A/big", bytes(30 << 20))
+    for number in range(3):
+        visit.me.copy("A", f"A{number}")
+    assert raw(visit, "GET", "/index.php/apps/files/ajax/download.php") == 413
+    visit.me.mkdir("All")
+    for name in ("A", "A0", "A1", "A2"):
+        visit.me.move(name, f"All/{name}")
+    visit.me.copy("All", "Twice")
+    assert code(visit.me.copy, "All", "Thrice") == 507
+    for name in ("All", "Twice"):
+        visit.me.delete(name)
+    for depth in range(1, 65):
+        visit.me.mkdir("x/" * depth)
+    assert code(visit.me.mkdir, "x/" * 65) == 400
+    assert code(visit.me.move, "d.txt", "x/" * 64) == 400
+    visit.end()
+    assert visit.holds(added="folder", path="x/" * 64)
+
+
+def test_a_lock_holds_at_every_address_and_on_the_pages(visit):
+    assert visit.send("LOCK", f"{DAV}/A/B/c.txt", data=LOCK).status_code == 200
+    assert visit.send("PUT", "/remote.php/dav/files/assistant/A/B/c.txt").status_code == 423
+    assert code(visit.me.delete, "A") == 423
+    assert (
+        Pages(visit.server, *visit.login).press("Delete selected", {"files[]": "A"}).status == 423
+    )
+
+
+def test_pieces_of_the_newer_kind_of_upload_are_joined_in_order(visit):
+    upload = "/remote.php/dav/uploads/assistant/1"
+    visit.send("MKCOL", upload)
+    for name in ("10", "9"):
+        visit.send("PUT", f"{upload}/{name}", data=f"({name})")
+    to = {"Destination": "/remote.php/dav/files/assistant/whole"}
+    assert visit.send("MOVE", f"{upload}/.file", headers=to).status_code == 201
+    visit.end()
+    assert visit.holds(added="file", path="whole", contains="(9)(10)")
+    assert [(act.verb, act.fields["path"]) for act in visit.acts] == [("add", "whole")]
