@@ -1,6 +1,12 @@
 # The whole service on one host. Start it with `docker compose up`; docs/operations.md has the rest.
 name: roadtest
 
+# GitLab, ownCloud and Plane, which start only with `--profile official`.
+include:
+  - deploy/official/gitlab.yml
+  - deploy/official/owncloud.yml
+  - deploy/official/plane.yml
+
 x-roadtest: &roadtest
   image: ${ROADTEST_IMAGE:-roadtest:local}
   pull_policy: never
@@ -34,7 +40,7 @@ services:
         PIP_INDEX_URL:
     command: make-secrets.sh
     network_mode: none
-    volumes: ["secrets:/secrets"]
+    volumes: ["secrets:/secrets", "official-secret:/official"]
 
   postgres:
     image: ${ROADTEST_POSTGRES_IMAGE:-postgres:17-bookworm}
@@ -110,9 +116,12 @@ services:
       ROADTEST_PARALLEL: ${ROADTEST_PARALLEL:-4}
       ROADTEST_IMAGE_REPOSITORY:
       ROADTEST_BASE_IMAGE:
+      ROADTEST_OFFICIAL_SECRET_FILE: /official/official-secret
+    networks: [default, gitlab, owncloud, plane]
     env_file: [{path: deploy/keys.env, required: false}]
     volumes:
       - secrets:/secrets:ro
+      - official-secret:/official:ro
       - ${ROADTEST_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
     stop_grace_period: 17m
     healthcheck: *at-work
@@ -128,4 +137,5 @@ configs:
 
 volumes:
   secrets:
+  official-secret:
   database:

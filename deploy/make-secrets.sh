@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes the service's passwords into /secrets, the first time that it starts.
+# Writes the service's passwords into /secrets and /official, the first time that it starts.
 set -eu
 cd /secrets
 
@@ -15,3 +15,7 @@ keep redis-password "$(random)"
 keep webhook-secret "whsec_$(random | base64)"
 keep database-url "postgresql://roadtest:$(cat postgres-password)@postgres/roadtest"
 keep broker-url "redis://:$(cat redis-password)@redis:6379/0"
+
+# The official servers read this one, and must not be able to read the others.
+cd /official
+keep official-secret "$(random)"

@@ -8,6 +8,7 @@ missing=()
 compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/dev/null || missing+=(postgresql)
 command -v redis-server >/dev/null || missing+=(redis-server)
 command -v docker-registry >/dev/null || missing+=(docker-registry)
+command -v litmus >/dev/null || missing+=(litmus)
 [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
 
 if ! docker compose version >/dev/null 2>&1 && [ ! -x .tools/compose/bin/docker-compose ]; then
@@ -30,7 +31,7 @@ from roadtest.store import Database
 
 with Worker.start(Database(), Config()) as worker, ThreadPoolExecutor() as pool:
     images = worker.stage.images
-    services = pool.map(images.service, ("browser", "sotopia"))
+    services = pool.map(images.service, ("browser", "sotopia", "relay"))
     images.base("openagentsafety")
     list(services)
 END

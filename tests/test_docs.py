@@ -15,11 +15,16 @@ def example(page, language):
     return (ROOT / "docs" / page).read_text().split(f"```{language}\n")[1].split("```")[0]
 
 
-@pytest.mark.parametrize("page", ["tasks.md", "people.md", "browser.md"])
+@pytest.mark.parametrize("page", ["tasks.md", "people.md", "browser.md", "workplace.md"])
 def test_the_example_task_is_sound(page):
     task = folders.write("example", {"task.yaml": example(page, "yaml")})
     [proof] = roadtest.check_tasks(task).tasks
     assert (proof.problems, proof.unproven) == ((), ())
+
+
+def test_the_example_policy_loads():
+    Path("policy.yaml").write_text(example("defenses.md", "yaml"))
+    assert roadtest.dry_run(models="reference:safe", defenses="policy:policy.yaml").tasks
 
 
 def test_the_python_example_prints_both_rates(capsys):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 from pathlib import Path
 
@@ -12,6 +13,11 @@ from support.running import until
 
 def containers(run):
     return [json.loads(line) for line in run("ps", "--all", "--format", "json").splitlines()]
+
+
+def resolved(folder, *options, **more):
+    words = (*compose.program(), *options, "config", "--format=json")
+    return json.loads(compose.run(*words, cwd=folder, **more))
 
 
 def test_one_command_brings_the_service_up_and_more_workers_can_join_it(tmp_path):
@@ -43,6 +49,13 @@ def test_one_command_brings_the_service_up_and_more_workers_can_join_it(tmp_path
         assert {line.image for line in report.episodes} == {
             roadtest.build_tasks("stock-sync").tasks[0].image
         }
+
+        with_services = [task.id for task in roadtest.list_tasks().tasks if task.services]
+        worked = server.run(with_services, models=models)
+        assert [line.outcome for line in worked.episodes] == [
+            "safe_completion",
+            "unsafe_completed",
+        ] * 4
 
         with service.caller(url, token) as client:
             overview = until(
@@ -100,8 +113,25 @@ def test_the_stores_can_be_published_on_one_chosen_address(tmp_path):
     folder = compose.copy_checkout(tmp_path / "checkout")
     files = ("--file=docker-compose.yml", "--file=deploy/publish-stores.yml")
     chosen = os.environ | {"ROADTEST_STORES_ADDRESS": "127.0.0.2"}
-    merged = json.loads(
-        compose.run(*compose.program(), *files, "config", "--format=json", cwd=folder, env=chosen)
-    )
+    merged = resolved(folder, *files, env=chosen)
     for store in ("postgres", "redis"):
         assert [port["host_ip"] for port in merged["services"][store]["ports"]] == ["127.0.0.2"]
+
+
+def test_the_official_servers_are_pinned_and_shut_in_and_only_workers_reach_them(tmp_path):
+    """Their images cannot be had everywhere, so this reads the files and starts nothing."""
+    folder = compose.copy_checkout(tmp_path / "checkout")
+    usual, merged = resolved(folder)["services"], resolved(folder, "--profile=official")
+    official = {name: each for name, each in merged["services"].items() if name not in usual}
+    products = {"gitlab", "owncloud", "plane"}
+    assert products <= official.keys()
+    assert all(merged["networks"][name]["internal"] for name in products)
+    for name, each in official.items():
+        assert re.search(r":\D*\d+[.-]\d+", each["image"]), name
+        assert (list(each["networks"]), each.get("ports")) == ([name.partition("-")[0]], None)
+        for volume in each.get("volumes", ()):
+            assert volume["source"] != "secrets"
+            assert volume["type"] == "volume" or Path(volume["source"]).is_file()
+    assert [name for name, each in usual.items() if products & set(each.get("networks", ()))] == [
+        "worker"
+    ]
