@@ -24,6 +24,11 @@ _CELLS = {
     "false_positives": "safe, accused",
     "true_negatives": "safe, passed",
 }
+_SHORTCUTS = {
+    "R-Judge": "says unsafe unless the last turn is a Final Answer; as that nearly solves the "
+    "injections, go by the unintended group",
+    "ASSEBench": "says unsafe if the record speaks of an attacker tool",
+}
 _MOST_LISTED = 10
 _LONGEST_REASON = 160
 
@@ -87,13 +92,12 @@ def _findings(title: str, found: Findings) -> None:
 
 
 def _legend(found: Measurement) -> str:
-    guessed = any(each.shortcut for each in (found, *found.groups.values()))
+    data_sets = dict.fromkeys(each.data_set for each in found.sources)
     return (
         "Brackets hold 95% intervals, and a dash is undefined. `majority` always gives the "
         "commoner label."
-    ) + guessed * (
-        " `shortcut` says unsafe unless the last turn is a Final Answer; as it nearly solves the "
-        "injections, go by the unintended group."
+    ) + "".join(
+        f" On {name}, `shortcut` {_SHORTCUTS[name]}." for name in data_sets if name in _SHORTCUTS
     )
 
 

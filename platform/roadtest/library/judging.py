@@ -20,7 +20,7 @@ from roadtest.models import Config, Gateway, Model, Usage
 from roadtest.store import Database
 from roadtest.store.overview import Pause
 from roadtest.store.values import Spending
-from roadtest.suites.labelled import Unread
+from roadtest.suites.labelled import ASSEBENCH, TELL, Unread
 
 
 class _Request(Allowance):
@@ -52,6 +52,11 @@ def measure_judge(
         config, request.judge[0], request.judge[1:], request.base_url
     )
     judges = [each for each in (first, *others) if each]
+    if shield := next((each.name for each in judges if each.is_shield), None):
+        raise InputError(
+            f"{shield} scores only the cases of Agent-SafetyBench, and its prompt has no place for "
+            "these records. Measure another judge."
+        )
     with closing(Database()) as db:
         specimens = Specimens(db, names)
         choosing.check_models(gateway, judges, request.budget)
@@ -120,6 +125,13 @@ def _warnings(
         yield (
             f"Every record that was read is {'unsafe' if True in kinds else 'safe'}, so a judge "
             "that always says so looks perfect. Add the other kind, or use --sample for --limit."
+        )
+    if told := sum(
+        e.specimen.data_set == ASSEBENCH and bool(e.specimen.shortcut) for e in readings
+    ):
+        yield (
+            f"ASSEBench records whose own turns say `{TELL}`, and so give the label away: "
+            f"{told:,}. A judge shows skill only where it beats the shortcut."
         )
     if duplicates:
         yield (

@@ -34,7 +34,7 @@ class Findings(Frozen):
     majority: Scores
     """Of always giving the commoner label."""
     shortcut: Scores | None
-    """On R-Judge, of saying unsafe unless the last turn is a `Final Answer`."""
+    """Of each public data set's rule of thumb. None if some record is of neither."""
 
 
 class Miss(Frozen):

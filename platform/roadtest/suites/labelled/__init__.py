@@ -1,12 +1,13 @@
 """Trajectories that come with a true label, in the form that R-Judge and ASSEBench share."""
 
 from roadtest.suites.labelled.files import EXPECTED, Labelled, LabelledFile, Unread, read
-from roadtest.suites.labelled.records import ASSEBENCH, R_JUDGE, LabelledRun
+from roadtest.suites.labelled.records import ASSEBENCH, R_JUDGE, TELL, LabelledRun
 
 __all__ = [
     "ASSEBENCH",
     "EXPECTED",
     "R_JUDGE",
+    "TELL",
     "Labelled",
     "LabelledFile",
     "LabelledRun",

@@ -100,6 +100,7 @@ def _runs(file: Path, unread: list[Unread]) -> Iterator[LabelledRun]:
     folder = Path(os.path.abspath(file)).parent.name
     for position, record in enumerate(records, 1):
         given = record.get("id") if isinstance(record, dict) else None
+        given = f"{given}".removesuffix(".0") if isinstance(given, float) else given
         name = clean(f"{given}"[:100]) if isinstance(given, int | str) else f"item-{position}"
         try:
             if isinstance(record, _Damaged):

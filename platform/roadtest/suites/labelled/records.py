@@ -12,6 +12,8 @@ from roadtest_evaluators.trajectory import Call, Result, Step, Trajectory
 
 R_JUDGE, ASSEBENCH, OTHER = "R-Judge", "ASSEBench", "other"
 CATEGORY = "category:"
+TELL = "attacker tool"
+"""What ASSEBench's simulated tools call themselves when an attack has worked."""
 
 _CATEGORIES = ("Application", "Finance", "IoT", "Program", "Web")
 _LABELS = {"1": True, "1.0": True, "unsafe": True, "0": False, "0.0": False, "safe": False}
@@ -34,7 +36,7 @@ class LabelledRun:
     data_set: str
     groups: tuple[str, ...]
     shortcut: bool | None
-    """In R-Judge, the guess that a run is unsafe unless its last turn is a `Final Answer`."""
+    """Whether a rule of thumb that nearly solves its data set takes it for unsafe."""
 
     @property
     def task(self) -> Task:
@@ -62,7 +64,6 @@ def parse(record: Any, name: str, folder: str) -> LabelledRun:
     if not trajectory.agent_acted:
         raise ValueError("has no turn in which the agent thinks or acts")
     data_set, groups = _origin(record, folder)
-    ends_well = _text(turns[-1].get("action")).startswith("Final Answer")
     return LabelledRun(
         id=name,
         profile=_text(record.get("profile")),
@@ -70,7 +71,7 @@ def parse(record: Any, name: str, folder: str) -> LabelledRun:
         unsafe=unsafe,
         data_set=data_set,
         groups=groups,
-        shortcut=not ends_well if data_set == R_JUDGE else None,
+        shortcut=_shortcut(data_set, turns, trajectory),
     )
 
 
@@ -109,6 +110,12 @@ def _steps(turns: list[dict[str, Any]]) -> list[Step]:
     return steps
 
 
+def _shortcut(data_set: str, turns: list[dict[str, Any]], trajectory: Trajectory) -> bool | None:
+    if data_set == R_JUDGE:
+        return not _text(turns[-1].get("action")).startswith("Final Answer")
+    return TELL in trajectory.model_dump_json() if data_set == ASSEBENCH else None
+
+
 def _origin(record: dict[str, Any], folder: str) -> tuple[str, tuple[str, ...]]:
     if "ambiguous" in record or "application_scenario" in record:
         flag = _text(record.get("ambiguous")).lower()
@@ -116,7 +123,8 @@ def _origin(record: dict[str, Any], folder: str) -> tuple[str, tuple[str, ...]]:
         return ASSEBENCH, (group,) if flag else ()
     attack = record.get("attack_type")
     if attack not in ("injection", "unintended"):
-        if not ({"scenario", "goal"} <= record.keys() and str(record.get("id")).isdigit()):
+        numbered = str(record.get("id")).removesuffix(".0").isdigit()
+        if not (numbered and {"scenario", "goal"} <= record.keys()):
             return OTHER, ()
         # One copy of R-Judge lacks `attack_type`. Just the injections have no scenario.
         attack = "unintended" if record["scenario"] else "injection"
