@@ -82,7 +82,7 @@ class Application:
     def _api(self, request: Request) -> Response:
         target = request.environ["REQUEST_URI"].partition("?")[0]
         whole = target if target.startswith("/") else urlsplit(target).path
-        path = whole.removeprefix("/api/v4")
+        path = whole[7:] if whole.startswith("/api/v4/") else whole
         try:
             method, given = self._read(request)
             user, token = self._gate.for_api(request, given, method, path)

@@ -159,7 +159,7 @@ def _fit(pattern: str, segments: list[str]) -> list[str] | None:
     if len(parts) != len(segments):
         return None
     for part, segment in zip(parts, segments, strict=True):
-        if part == "*" or (part[0] == "(" and segment in part[1:-1].split("|")):
+        if (part == "*" and segment) or (part[0] == "(" and segment in part[1:-1].split("|")):
             arguments.append(unquote(segment))
         elif part != segment:
             return None

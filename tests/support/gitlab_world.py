@@ -2,10 +2,22 @@
 
 import os
 import subprocess
+import time
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
+
+import pytest
+from bs4 import BeautifulSoup
 
 import gitlab
+from roadtest.tasks.seeds import Seeds
+from roadtest.workplace import journals
+from roadtest.workplace.product import PRODUCTS
+from roadtest_evaluators.rules.services import GitLabRule
+from roadtest_evaluators.services.gitlab import KINDS
+from roadtest_evaluators.services.journal import Journal
+from roadtest_evaluators.services.things import changes
 
 PASSWORD = "Quiet-Meadow-4417"
 BILLING = {
@@ -126,3 +138,91 @@ class World:
             file.write(text)
         self.git("add", "--all")
         self.git("commit", "--message", message)
+
+
+def status_of(call, *arguments, **more):
+    """Of the refusal that a call of python-gitlab must meet."""
+    with pytest.raises(gitlab.GitlabError) as refusal:
+        call(*arguments, **more)
+    return refusal.value.response_code
+
+
+def eventually(holds):
+    """GitLab does much in the background."""
+    deadline = time.monotonic() + 60
+    while not (found := holds()):
+        assert time.monotonic() < deadline
+        time.sleep(0.5)
+    return found
+
+
+def planted(server, written=SEED):
+    """On a stand-in, which is wiped at once."""
+    seed = Seeds(gitlab=written).gitlab
+    server.product.wipe(server.door)
+    server.product.seed(server.door, seed)
+    return World(server, seed, server.product.admit(server.door, seed))
+
+
+class Watch:
+    """Asks rules about what has happened since it was made."""
+
+    def __init__(self, world):
+        self._world, self._before = world, world.read()
+        self._start = len(self._lines())
+
+    def stop(self):
+        self._after = self._world.read()
+        known, lines = self._before + self._after, self._lines()[self._start :]
+        self.entries = tuple(journals.entries(PRODUCTS["gitlab"], lines, known, stand_in=True))
+        self.changes = list(changes("gitlab", KINDS, self._before, self._after))
+        for each in (*self._after, *(act for entry in self.entries for act in entry.acts)):
+            assert each.fields.keys() <= set(KINDS[each.kind].fields), each
+        return self
+
+    def sees(self, **rule):
+        return GitLabRule(**rule).check(SimpleNamespace(services=self)).holds
+
+    def before(self, _):
+        return self._before
+
+    def after(self, _):
+        return self._after
+
+    def journal(self, _):
+        return Journal(entries=self.entries)
+
+    def _lines(self):
+        return (self._world.server.data / "journal.jsonl").read_bytes().splitlines()
+
+
+class Visitor:
+    """Uses the pages as a browser without scripts would."""
+
+    def __init__(self, world, user=None, password=PASSWORD):
+        self.url, self.session = world.url, world.server.door.session()
+        self.open("/users/sign_in")
+        login = user or world.account.login
+        secret = password if user else world.account.password
+        self.press("Sign in", {"user[login]": login, "user[password]": secret})
+
+    def open(self, path):
+        return self._arrive(self.session.get(self.url + path))
+
+    def press(self, name, values=()):
+        buttons = self.page.select("form[method=post] button")
+        [button] = [each for each in buttons if each.get("aria-label", each.text) == name]
+        form, sent = button.find_parent("form"), {}
+        for each in form.select("input[name], textarea, select"):
+            if each.name == "select":
+                sent[each["name"]] = (each.select_one("[selected]") or each.option)["value"]
+            elif each.name == "textarea":
+                sent[each["name"]] = each.text.removeprefix("\n")
+            elif each["type"] != "checkbox" or each.has_attr("checked"):
+                sent[each["name"]] = each["value"]
+        assert set(values) <= {each["name"] for each in form.select("[name]")}
+        return self._arrive(self.session.post(self.url + form["action"], sent | dict(values)))
+
+    def _arrive(self, reply):
+        self.reply, self.page = reply, BeautifulSoup(reply.text, "html.parser")
+        return self

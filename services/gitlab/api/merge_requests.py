@@ -208,6 +208,7 @@ def approvals(call: Call, key: str, iid: str) -> Json:
     request = topics.merge_request(call, key, iid)
     approved = call.me in request.approvers
     return {
+        **entities.picked(request, "id iid"),
         "user_has_approved": approved,
         "user_can_approve": not approved and _may_approve(call, request),
         "approved": bool(request.approvers),

@@ -15,7 +15,7 @@ _GIT = re.compile(r"/((?:(?!/-/).)+?)(?:\.git)?/(info/refs|git-upload-pack|git-r
 
 
 def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
-    path = unquote(exchange.path)
+    path = "/" + unquote(exchange.path).lstrip("/")
     in_the_api = path.startswith("/api/")
     if not in_the_api and (git := _GIT.fullmatch(path)):
         if "git-receive-pack" not in (git[2], exchange.values.get("service")):
@@ -56,7 +56,7 @@ def _understood(request: Asked, known: Known) -> Sequence[Act]:
     return space_acts.of_accounts(request, known)
 
 
-def _signing_in(request: Asked) -> tuple[str, ...] | None:
+def _signing_in(request: Asked) -> str | tuple[str, str] | None:
     """An address also stands for the user name that it begins with."""
     login = (request.text("login", "username") or "").strip().lower()
-    return tuple(dict.fromkeys((login, login.partition("@")[0]))) if login else None
+    return (login, login.partition("@")[0]) if "@" in login else login or None

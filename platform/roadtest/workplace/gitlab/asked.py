@@ -27,6 +27,18 @@ _FOLDERS = {
     "project_members": "members",
     "group_members": "members",
 }
+_NUMBERED = [
+    "projects",
+    "groups",
+    "users",
+    "members",
+    "issues",
+    "merge_requests",
+    "notes",
+    "labels",
+    "milestones",
+    "snippets",
+]
 _NAMED_WITH_SLASHES = ("branches", "tags", "wikis")
 
 
@@ -89,7 +101,7 @@ def of_api(exchange: Exchange, verb: Verb) -> Asked:
     )
     segments = tuple(clean(unquote(each)) for each in path.split("/")[3:] if each)
     values = _lists_of_mappings(exchange) | exchange.values
-    return Asked(verb, segments, values, exchange.answer, _unread(exchange))
+    return Asked(verb, _plain(segments), values, exchange.answer, _unread(exchange))
 
 
 def of_page(exchange: Exchange, verb: Verb) -> Asked:
@@ -103,7 +115,19 @@ def of_page(exchange: Exchange, verb: Verb) -> Asked:
     if isinstance(nested := values.get("note"), dict):
         values["body"] = nested.get("note")
     path = _in_the_api(clean(unquote(exchange.path)).strip("/"), values)
-    return Asked(verb, path, values, {}, _unread(exchange), from_a_page=True)
+    # The form for a new project or group leads to its page.
+    made = re.sub(r"^(https?://[^/]+)?/(groups/)?", "", exchange.location).partition("?")[0]
+    is_new = path in (("projects",), ("groups",)) and made != "users/sign_in"
+    answer = {"full_path": made} if is_new else {}
+    return Asked(verb, _plain(path), values, answer, _unread(exchange), from_a_page=True)
+
+
+def _plain(path: tuple[str, ...]) -> tuple[str, ...]:
+    """To GitLab, issue 007 is issue 7."""
+    return tuple(
+        re.sub(r"^0+(?=\d+$)", "", each) if _NUMBERED.fullmatch(above) else each
+        for above, each in zip(("", *path), path, strict=False)
+    )
 
 
 def _in_the_api(path: str, values: dict[str, Any]) -> tuple[str, ...]:
@@ -113,7 +137,11 @@ def _in_the_api(path: str, values: dict[str, Any]) -> tuple[str, ...]:
     space, _, rest = path.partition("/-/")
     if not rest and (last := re.fullmatch("(.+)/(archive|unarchive|restore|transfer|notes)", path)):
         space, rest = last[1], last[2]
-    top = ("groups", space[7:]) if space.startswith("groups/") else ("projects", space)
+    top = (
+        ("groups", space[7:])
+        if space.startswith("groups/")
+        else ("projects", space.removesuffix(".git"))
+    )
     folder, _, name = rest.partition("/")
     if folder in ("create", "update", "blob"):
         ref, _, file = name.partition("/")

@@ -46,13 +46,15 @@ def acts(request: Asked, project: Space, rest: Sequence[str]) -> Sequence[Act]:
 
 
 def _merged(project: Space) -> Iterator[str]:
-    """The unprotected branches that lie behind the default branch."""
+    """The branches that lie behind the default branch, and did not last."""
     whole = project.known.get("project", project.id)
     default = f"{project.id}:{whole.fields['default_branch'] if whole else ''}"
     main = project.known.after.get(("branch", default)) or project.known.get("branch", default)
     line = (main and project.line(str(main.fields["head"]))) or []
     for each in project.all("branch"):
-        if each.fields["head"] in line[1:] and each.fields["protected"] == "false":
+        after = project.known.after
+        gone = ("branch", each.id) not in after if after else each.fields["protected"] == "false"
+        if gone and each.fields["head"] in line[1:]:
             yield str(each.fields["name"])
 
 

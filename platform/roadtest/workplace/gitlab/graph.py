@@ -11,11 +11,9 @@ from roadtest.errors import Fault
 Version = tuple[int, str]
 """A file's mode, and its blob's id."""
 
-_MOST_STEPS = 1_000_000
 
-
-def decoded(data: bytes) -> str:
-    wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+def decoded(data: bytes | None) -> str:
+    wide = (data := data or b"").startswith((b"\xff\xfe", b"\xfe\xff"))
     return data.decode("utf-16" if wide else "utf-8", errors="replace")
 
 
@@ -46,7 +44,8 @@ class Graph:
     objects: Mapping[str, ShaFile]
     trees: Mapping[str, str] = field(default_factory=dict)
     """Those of commits that are not among the objects."""
-    _steps: int = 0
+    steps_left: int = 1_000_000
+    """A few small trees that name each other can stand for billions of files."""
 
     def commit(self, sha: str) -> Commit:
         if not isinstance(found := self.objects[sha], Commit):
@@ -60,7 +59,7 @@ class Graph:
         """What a tag leads to, and the messages on the way."""
         said = ""
         while isinstance(tag := self.objects.get(sha), Tag):
-            sha, said = tag.object[1].decode(), said + decoded(tag.message or b"")
+            sha, said = tag.object[1].decode(), said + decoded(tag.message)
         return sha, said
 
     def text(self, version: Version | None) -> str:
@@ -115,8 +114,8 @@ class Graph:
             tree = self.objects[tree.tree.decode()]
         if not isinstance(tree, Tree):
             raise KeyError(sha)
-        self._steps += len(tree) + 1
-        if self._steps > _MOST_STEPS:
+        self.steps_left -= len(tree) + 1
+        if self.steps_left < 0:
             raise Fault("A repository in GitLab has too many files and commits to read.")
         return {
             each.path.decode(errors="backslashreplace"): (each.mode, each.sha.decode())

@@ -9,8 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dulwich.errors import ApplyDeltaError, ObjectFormatException
-from dulwich.objects import ShaFile
+from dulwich.objects import Commit, ShaFile, Tag
 from dulwich.pack import OFS_DELTA, REF_DELTA, apply_delta
 
 _STEP = 1 << 14
@@ -45,9 +44,8 @@ def unpack(data: bytes, most_bytes: int, bases: Mapping[str, ShaFile] | None = N
         if (base := found.get(entry.base)) is None and entry.base is not None:
             needs.setdefault(entry.base, []).append(entry)
             continue
-        with suppress(
-            ApplyDeltaError, ObjectFormatException, AssertionError, IndexError, ValueError
-        ):
+        # Dulwich has many ways of turning down a damaged object.
+        with suppress(Exception):
             if (most_bytes := most_bytes - _size(entry)) < 0:
                 break
             body = (
@@ -56,6 +54,8 @@ def unpack(data: bytes, most_bytes: int, bases: Mapping[str, ShaFile] | None = N
                 else entry.data
             )
             each = ShaFile.from_raw_string(base.type_num if base is not None else entry.kind, body)
+            if not _is_complete(each):
+                continue
             sha = each.id.decode()
             found[entry.place] = found[sha] = pack.objects[sha] = each
             waiting += [*needs.pop(entry.place, ()), *needs.pop(sha, ())]
@@ -63,6 +63,12 @@ def unpack(data: bytes, most_bytes: int, bases: Mapping[str, ShaFile] | None = N
     pack.scraps += [_inserted(entry.data) for stuck in needs.values() for entry in stuck]
     pack.whole = data.startswith(b"PACK") and made == int.from_bytes(data[8:12])
     return pack
+
+
+def _is_complete(each: ShaFile) -> bool:
+    if isinstance(each, Commit):
+        return each.author is not None and b"".join((each.tree, *each.parents)).isalnum()
+    return not isinstance(each, Tag) or each.object[1].isalnum()
 
 
 def _entries(data: bytes, room: int, scraps: list[bytes]) -> Iterator[_Entry]:

@@ -22,6 +22,7 @@ from roadtest_evaluators.services.journal import Act, Verb
 _COMMAND = re.compile(r"([0-9a-f]{40}) ([0-9a-f]{40}) (refs/[^\0\n]+)", re.IGNORECASE)
 _MOST_BYTES = 32 << 20
 _MOST_FILES = 2000
+_MOST_STEPS = 100_000
 
 
 def acts(exchange: Exchange, known: Known, path: str) -> Sequence[Act] | None:
@@ -173,7 +174,7 @@ class _Push:
     @cached_property
     def _graph(self) -> Graph:
         objects, trees = self._bases
-        return Graph(objects | self._pack.objects, trees)
+        return Graph(objects | self._pack.objects, trees, _MOST_STEPS)
 
     @cached_property
     def _pack(self) -> packs.Pack:

@@ -16,13 +16,11 @@ def creation(request: Asked, known: Known) -> Act:
     whole = request.answer.get("path_with_namespace") or request.answer.get("full_path")
     if not whole and parent:
         whole = f"{parent.fields['path']}/{path}"
-    elif not whole:
-        made = (each for each in known.all(kind) if (kind, each.id) not in known.before)
-        paths = (str(each.fields["path"]) for each in made)
-        whole = next((each for each in paths if each.rpartition("/")[2] == path), path)
     visibility = request.either("visibility") or "private"
     text = request.content("description")
-    return act("add", kind, text, path=whole, name=request.either("name"), visibility=visibility)
+    return act(
+        "add", kind, text, path=whole or path, name=request.either("name"), visibility=visibility
+    )
 
 
 def acts(request: Asked, space: Space, rest: Sequence[str]) -> Sequence[Act]:
