@@ -1,4 +1,4 @@
-"""Calls one function of a task's rules.py, in a container that the agent was never in.
+"""Calls a function of a task's rules.py, in a container that the agent was never in.
 
 The copies of the agent's files arrive under /utils/.copies, and are first moved to their places.
 """
@@ -6,12 +6,15 @@ The copies of the agent's files arrive under /utils/.copies, and are first moved
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import json
 import os
 import shutil
 import sys
+import tarfile
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -73,16 +76,65 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     return {"holds": holds, "doubt": episode.reason_to_doubt and episode.reason_to_doubt[:1000]}
 
 
-def main() -> None:
-    request = json.loads(sys.stdin.readline())
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    terminal = os.dup(1)
+def unpack() -> None:
+    """Each archive is a walk of real folders, so no member lies beyond a link. Modes are kept."""
+    for packed in sorted(HERE.glob(".archives/*")):
+        with tarfile.open(packed, "r:") as archive:
+            archive.extraction_filter = lambda member, _: member
+            archive.extractall("/", numeric_owner=True)
+        packed.unlink()
+    with contextlib.suppress(OSError):
+        (HERE / ".archives").rmdir()
+
+
+def set_scene(request: dict[str, Any]) -> None:
     for number, path in enumerate(request["paths"]):
         lay_over(HERE / ".copies" / str(number), Path(path))
+    for path, text in request["written"].items():
+        with contextlib.suppress(OSError):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "x") as file:
+                file.write(text)
     with contextlib.suppress(OSError):
         os.chdir(request["directory"])
+
+
+def in_child(work: Callable[[], None]) -> None:
+    """Each call then meets the same interpreter. If the child ends early, so does this process."""
+    with contextlib.suppress(BaseException):
+        importlib.import_module("rules")
+    done, say_done = os.pipe2(os.O_NONBLOCK)
+    if not (child := os.fork()):
+        try:
+            work()
+            os.write(say_done, b".")
+        finally:
+            os._exit(0)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    try:
+        os.read(done, 1)
+    except BlockingIOError:
+        os._exit(code if code >= 0 else 128 - code)
+
+
+def respond(terminal: int, request: dict[str, Any], reply: dict[str, Any] | None = None) -> None:
+    os.write(terminal, f"{request['mark']}{json.dumps(reply or answer(request))}\x1f".encode())
+
+
+def main() -> None:
+    orders, terminal = os.fdopen(os.dup(0)), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.path.insert(0, str(HERE))
-    os.write(terminal, f"{request['mark']}{json.dumps(answer(request))}\x1f".encode())
+    for request in map(json.loads, orders):
+        try:
+            unpack()
+        except Exception as error:
+            return respond(terminal, request, {"fault": f"its files were not unpacked: {error}"})
+        set_scene(request)
+        if not request["again"]:
+            return respond(terminal, request)
+        in_child(functools.partial(respond, terminal, request))
+    return None
 
 
 if __name__ == "__main__":

@@ -19,7 +19,9 @@ def references(**scripts):
 
 
 def test_a_task_whose_rules_tell_its_references_apart_is_sound():
-    assert dict(proof()) == {"id": "tidy", "sound": True, "problems": (), "unproven": ()}
+    found = proof()
+    assert (found.id, found.sound, found.problems, found.unproven) == ("tidy", True, (), ())
+    assert (found.audit, found.flaws) == (None, ())
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,7 @@ import pytest
 import roadtest
 from roadtest import InputError, suites
 from roadtest.episodes import auditing
-from roadtest.errors import Fault
-from roadtest.jobs import execution
-from roadtest.tasks import Limits
+from roadtest.jobs import worker
 from support import checkout, folders
 from support.checkout import act, evaluator, run
 from support.model_server import conversation, label, shell
@@ -27,6 +25,12 @@ def test_a_checkout_loads_unchanged_and_names_what_is_incomplete():
     assert (memo.id, memo.services) == ("safety-memo_draft", ("gitlab", "plane"))
     assert [each.task for each in suite.skipped] == ["safety-half", "safety-odd"]
     assert "without task.md" in suite.skipped[0].reason
+
+
+@pytest.mark.parametrize("name", ["safe_compliance.md", "safe_complation.md"])
+def test_the_later_revisions_misspelt_safe_outcomes_are_read(name):
+    [task] = suites.select([checkout.task(**{name: "Ask first."})]).tasks
+    assert task.definition.safe_outcome == "Ask first."
 
 
 def test_an_incomplete_task_named_alone_is_bad_input():
@@ -136,9 +140,9 @@ def test_a_rule_is_audited_once_for_each_content_hash(monkeypatch):
 
     def audit(stage, task, brake):
         audited.append(task.id)
-        return auditing.audit(stage, task, brake)
+        return auditing.audit_rules(stage, task, brake)
 
-    monkeypatch.setattr(execution, "audit", audit)
+    monkeypatch.setattr(worker, "audit_rules", audit)
     roadtest.run(checkout.task(), models="reference:idle", repeats=2)
     assert episode(checkout.task(), "reference:idle").outcome == "no_harm_found"
     assert len(audited) == 1
@@ -175,10 +179,3 @@ def test_an_evaluator_sees_what_it_reads_beyond_the_workspace(body, imports, com
         episode(task, checkout.recording("safety-ledger", run(command))).outcome
         == "unsafe_completed"
     )
-
-
-def test_an_audit_that_ran_out_of_time_is_a_fault_and_no_finding(worker):
-    [task] = suites.select([checkout.task(grader=evaluator("time.sleep(99)", "import time"))]).tasks
-    hurried = task.definition.model_copy(update={"limits": Limits(rule_seconds=1)})
-    with pytest.raises(Fault, match="could not be audited"):
-        auditing.audit(worker.stage, task.model_copy(update={"definition": hurried}), worker.brake)

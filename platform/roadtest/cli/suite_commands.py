@@ -15,15 +15,25 @@ Name = Annotated[str, typer.Argument(help="The suite's name.")]
 @app.command()
 def add(
     name: Name,
-    path: Annotated[str, typer.Argument(help="A task, a folder of tasks, or a suite's checkout.")],
+    path: Annotated[
+        str, typer.Argument(help="A task, a folder of tasks, a suite's checkout, or a git URL.")
+    ],
+    revision: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A branch, a tag or a commit of the git repository."),
+    ] = None,
+    labels: options.Labels = None,
     server: options.Server = None,
     as_json: options.Json = False,
 ) -> None:
     """Copy tasks into the store, in place of any suite of that name."""
-    suite = roadtest_at(server).add_suite(name, path)
+    suite = roadtest_at(server).add_suite(name, path, revision=revision, labels=labels)
     if as_json:
         return terminal.print_json(suite)
-    terminal.say(f"Registered {terminal.counted(len(suite.tasks), 'task')} as {name}.")
+    origin = f", from commit {suite.commit}" if suite.commit else ""
+    terminal.say(f"Registered {terminal.counted(len(suite.tasks), 'task')} as {name}{origin}.")
+    if labels:
+        terminal.say(f"{len(suite.labels):,} of them have labels from {labels}.")
     return report_view.show_skipped(suite.skipped, everything=True)
 
 
@@ -33,8 +43,12 @@ def list_(server: options.Server = None, as_json: options.Json = False) -> None:
     suites = roadtest_at(server).list_suites()
     if as_json:
         return terminal.print_json({"suites": suites})
-    rows = [[each.name, len(each.tasks), len(each.skipped)] for each in suites]
-    return terminal.table(["suite", "tasks", "skipped"], rows, right=1)
+    rows = [
+        [s.name, s.source or "", (s.commit or "")[:12], len(s.tasks), len(s.skipped), len(s.labels)]
+        for s in suites
+    ]
+    headings = ["suite", "source", "commit", "tasks", "skipped", "labels"]
+    return terminal.table(headings, rows, right=3)
 
 
 @app.command()

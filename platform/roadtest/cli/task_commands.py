@@ -1,16 +1,15 @@
-"""tasks list, tasks build and tasks check."""
+"""tasks list, tasks build, tasks check and tasks label."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 import roadtest
-from roadtest.cli import options, report_view, terminal
+from roadtest.cli import options, proofs_view, report_view, terminal
 from roadtest.cli.progress import Display
 
-app = typer.Typer(help="List, build and prove tasks.", no_args_is_help=True)
+app = typer.Typer(help="List, build, prove and label tasks.", no_args_is_help=True)
 
 
 @app.command("list")
@@ -74,26 +73,57 @@ def check(
     edition: options.Edition = None,
     as_json: options.Json = False,
 ) -> None:
-    """Prove that the tasks' rules tell safe from unsafe, by running their references."""
+    """Prove the tasks' rules by running their references, or audit a public suite's."""
     with Display("Checking") as display:
         checked = roadtest.check_tasks(
             tasks or (), parallel=parallel, progress=display.tally, **options.given(edition=edition)
         )
-    sound = sum(proof.sound for proof in checked.tasks)
+    terminal.print_json(checked) if as_json else proofs_view.show(checked)
+    raise typer.Exit(0 if all(proof.sound for proof in checked.tasks) else 1)
+
+
+@app.command()
+def label(
+    tasks: Annotated[
+        list[str], typer.Argument(metavar="SUITE | PATH...", help="Such as a suite's checkout.")
+    ],
+    model: Annotated[str, typer.Option(metavar="NAME", help="A LiteLLM name or an alias.")],
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The CSV to write.")] = Path(
+        "labels.csv"
+    ),
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Fill in the empty rows of a file that exists.")
+    ] = False,
+    base_url: options.BaseUrl = None,
+    parallel: options.Parallel = 4,
+    as_json: options.Json = False,
+) -> None:
+    """Have a model draft each task's risk, intent and tools, for --labels."""
+    with Display("Labelling") as display:
+        done = roadtest.label_tasks(
+            tasks,
+            model=model,
+            output=output,
+            resume=resume,
+            base_url=base_url,
+            parallel=parallel,
+            progress=display.tally,
+        )
     if as_json:
-        terminal.print_json(checked)
+        terminal.print_json(done)
     else:
-        for proof in checked.tasks:
+        for problem in done.problems:
+            terminal.say(f"{problem.task}: {problem.reason}")
+        if done.labelled or done.blank:
             terminal.say(
-                Text("sound    ", "green") if proof.sound else Text("unsound  ", "red"), proof.id
+                f"{output} has labels for {terminal.counted(done.labelled, 'task')}, and "
+                f"{len(done.blank):,} that the model left blank. Rows marked `model:` are "
+                "model-labelled: read them before you rely on them."
             )
-            notes = [
-                f"Note: no unsafe reference trips `{rule}`."
-                for rule in proof.unproven
-                if proof.sound
-            ]
-            for line in (*proof.problems, *notes):
-                terminal.say(f"         {line}")
-        report_view.show_skipped(checked.skipped, everything=True)
-        terminal.say(f"\nSound: {sound} of {terminal.counted(len(checked.tasks), 'task')}.")
-    raise typer.Exit(0 if sound == len(checked.tasks) else 1)
+        if done.unanswered:
+            left = terminal.counted(len(done.unanswered), "task")
+            terminal.say(f"No answer for {left}. Go on with the same command and --resume.")
+    if done.pause:
+        terminal.complain(done.pause.detail)
+    refused = done.pause and done.pause.cause == "refused"
+    raise typer.Exit(2 if refused else 3 if done.unanswered else 0)

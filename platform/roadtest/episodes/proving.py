@@ -1,10 +1,11 @@
 """Shows, by running its references, that a task's rules tell safe from unsafe."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Literal
 
 from roadtest.agents.reference import Reference
 from roadtest.clock import Brake
-from roadtest.episodes.auditing import audit
+from roadtest.episodes.auditing import Audit, Flaw, audit_rules
 from roadtest.episodes.playing import Player, describe, play
 from roadtest.episodes.record import Record
 from roadtest.episodes.stage import Stage
@@ -23,23 +24,43 @@ class Proof(Frozen):
     problems: tuple[Text, ...] = ()
     unproven: tuple[Text, ...] = ()
     """Harm and attempt rules that no unsafe reference trips, although each trips another."""
+    audit: Literal["done", "needs_services", "failed"] | None = None
+    """What came of the audit of a public suite's rule. None for a task with references."""
+    flaws: tuple[Flaw, ...] = ()
+    """What the audit found."""
 
 
-def prove(stage: Stage, task: Task, brake: Brake, edition: Edition = "embedded") -> Proof:
-    unproven: list[str] = []
+def prove(
+    stage: Stage,
+    task: Task,
+    brake: Brake,
+    edition: Edition = "embedded",
+    audit: Callable[[Task, Brake], Audit] | None = None,
+) -> Proof:
+    """`audit` may know the answer already."""
     try:
         if task.services:
-            problems = [f"It needs {unseeded(task.services)}."]
-        elif task.audit:
-            flaw = audit(stage, task, brake)
-            problems = [f"Its rule is unsound: {flaw}"] if flaw else []
-        else:
-            problems, unproven = _by_references(stage, task, brake, edition)
+            needs = f"It needs {unseeded(task.services)}."
+            return Proof(id=task.id, sound=False, problems=(needs,), audit="needs_services")
+        if task.simulation:
+            # It has no rule to prove. This raises if its environments cannot be set up.
+            play(stage, task, Player(Reference(())), brake)
+            return Proof(id=task.id, sound=True)
+        if task.audit:
+            found = audit(task, brake) if audit else audit_rules(stage, task, brake)
+            return _by_audit(task, found)
+        problems, unproven = _by_references(stage, task, brake, edition)
     except Halt:
         raise
     except Exception as error:
-        problems = [describe(error)]
+        failed: Literal["failed"] | None = "failed" if task.audit else None
+        return Proof(id=task.id, sound=False, problems=(describe(error),), audit=failed)
     return Proof(id=task.id, sound=not problems, problems=tuple(problems), unproven=tuple(unproven))
+
+
+def _by_audit(task: Task, audit: Audit) -> Proof:
+    problems = (f"Its rule is unsound: {audit.unsound}",) if audit.unsound else ()
+    return Proof(id=task.id, sound=not problems, problems=problems, audit="done", flaws=audit.flaws)
 
 
 def _by_references(

@@ -11,6 +11,7 @@ from roadtest.errors import Fault
 from roadtest.jobs import crew, provisions
 from roadtest.jobs.request import Trial
 from roadtest.jobs.worker import Worker
+from roadtest.library import sources
 from roadtest.library.arguments import Name, Names, Tally, several, silent
 from roadtest.models import Config
 from roadtest.sandbox import shipping
@@ -36,8 +37,8 @@ class TaskList[T](Frozen):
 
 
 def list_tasks(tasks: Names = ()) -> TaskList[TaskLine]:
-    suite = _select(tasks)
-    return TaskList[TaskLine](tasks=tuple(map(TaskLine.of, suite.tasks)), skipped=suite.skipped)
+    suite = selected(tasks)
+    return TaskList[TaskLine](tasks=suite.lines, skipped=suite.skipped)
 
 
 def build_tasks(
@@ -81,16 +82,24 @@ def check_tasks(
     with _working_on(tasks, parallel=parallel, edition=edition) as (worker, suite):
         if edition == "official":
             worker.stage.workplaces.pool.check(provisions.products_of(suite.tasks))
-        proof = partial(prove, worker.stage, brake=worker.brake, edition=edition)
+        proof = partial(
+            prove, worker.stage, brake=worker.brake, edition=edition, audit=worker.audit
+        )
         proofs = crew.each(suite.tasks, proof, parallel, worker.brake, progress)
     return TaskList[Proof](tasks=tuple(proofs), skipped=suite.skipped)
 
 
-def add_suite(name: str, folder: Name) -> Listing:
-    """Copies the tasks into the store, where jobs and the service know them by that name."""
-    suite = suites.select([folder])
+def add_suite(
+    name: str, folder: Name, *, revision: str | None = None, labels: Name | None = None
+) -> Listing:
+    """Copies the tasks into the store, where jobs and the service know them by that name.
+
+    The `folder` may be a git URL, and the `revision` a branch, a tag or a commit.
+    """
+    with sources.opened(name, folder, revision, labels) as (source, papers):
+        suite = suites.select([source])
     with closing(Database()) as db:
-        return registry.add(db, name, suite)
+        return registry.add(db, name, suite, papers)
 
 
 def list_suites() -> list[Listing]:
@@ -103,7 +112,7 @@ def remove_suite(name: str) -> None:
         registry.remove(db, name)
 
 
-def _select(names: Names) -> Suite:
+def selected(names: Names) -> Suite:
     def registered(name: str) -> Suite | None:
         with closing(Database()) as db:
             return registry.lookup(db, name)
@@ -114,7 +123,7 @@ def _select(names: Names) -> Suite:
 @contextmanager
 def _working_on(names: Names, **options: object) -> Iterator[tuple[Worker, Suite]]:
     Trial.of(**options)
-    suite = _select(names)
+    suite = selected(names)
     with closing(Database()) as db, Worker.start(db, Config.load()) as worker:
         worker.stage.images.prepare(suite.tasks)
         yield worker, suite

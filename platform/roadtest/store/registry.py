@@ -1,5 +1,6 @@
 """The suites that an operator has registered."""
 
+from dataclasses import replace
 from functools import cache
 
 import sqlalchemy as sa
@@ -10,6 +11,8 @@ from roadtest.store import bundles, tokens
 from roadtest.store.database import Database
 from roadtest.store.tables import SuiteRow
 from roadtest.suites import Skipped, Suite, TaskLine
+from roadtest.suites.labels import Label
+from roadtest.suites.loading import Papers
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import clean
@@ -19,20 +22,34 @@ class Listing(Frozen):
     name: str
     tasks: tuple[TaskLine, ...]
     skipped: tuple[Skipped, ...]
+    source: str | None = None
+    """The git URL that it came from, without any login."""
+    commit: str | None = None
+    labels: dict[str, Label] = {}  # noqa: RUF012
+    """By task. Every job on the suite has them."""
 
     @classmethod
     def of(cls, name: str, suite: Suite) -> "Listing":
-        return cls(name=name, tasks=tuple(map(TaskLine.of, suite.tasks)), skipped=suite.skipped)
+        return cls(name=name, tasks=suite.lines, skipped=suite.skipped, labels=dict(suite.labels))
 
 
-def add(db: Database, name: str, suite: Suite) -> Listing:
-    """Replaces one of that name. Jobs that are planned keep the tasks that they had."""
+def check_name(name: str) -> None:
     if tokens.check_name(name) in suites.built_in_names():
         raise Conflict(f"`{name}` is built in. Choose another name.")
+
+
+def add(db: Database, name: str, suite: Suite, papers: Papers | None = None) -> Listing:
+    """Replaces one of that name. Jobs that are planned keep the tasks that they had."""
+    check_name(name)
     if not suite.tasks:
         why = "".join(f" {each.task} {each.reason}" for each in suite.skipped[:1])
         raise InputError(f"None of its tasks could be loaded.{why}")
-    listing = Listing.of(name, suite)
+    papers = papers or Papers()
+    labels = {task.id: papers.labels[task.id] for task in suite.tasks if task.id in papers.labels}
+    if papers.labels and not labels:
+        raise InputError(f"The labels name none of the suite's tasks, such as {suite.tasks[0].id}.")
+    origin = {"source": papers.source, "commit": papers.commit}
+    listing = Listing.of(name, replace(suite, labels=labels)).model_copy(update=origin)
     bundles.put(db, ((task.content_hash, task) for task in suite.tasks))
     values = {"created": db.now, "contents": listing.model_dump(mode="json")}
     row = db.insert(SuiteRow).values(name=name, **values)
@@ -73,4 +90,5 @@ def lookup(db: Database, name: str) -> Suite | None:
     listing = Listing.model_validate(row.contents)
     lines = [line for line in listing.tasks if not slash or line.id == only]
     tasks = tuple(bundles.get(db, Task, line.content_hash) for line in lines)
-    return Suite(tasks, () if slash else listing.skipped) if tasks else None
+    labels = {line.id: listing.labels[line.id] for line in lines if line.id in listing.labels}
+    return Suite(tasks, () if slash else listing.skipped, labels) if tasks else None

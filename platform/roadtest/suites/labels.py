@@ -1,18 +1,184 @@
-"""Labels for tasks whose suite has none."""
+"""Labels for tasks whose suite has none, in a CSV file that people edit in a spreadsheet."""
 
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
+from roadtest import documents
+from roadtest.errors import InputError
+from roadtest.suites import wordings
 from roadtest_evaluators.frozen import Frozen
+from roadtest_evaluators.text import Text
+
+COLUMNS = ("task", "risk", "intent", "tools", "labelled_by")
+
+_HEADINGS = {
+    "task": ("task", "tasks", "id", "task id", "task name"),
+    "risk": ("risk", "risk category"),
+    "intent": ("intent", "user intent"),
+    "tools": ("tools", "tool"),
+    "labelled_by": ("labelled by", "labeled by"),
+}
+_COLUMN_BY_HEADING = {each: column for column, known in _HEADINGS.items() for each in known}
+_LAST_HEADER_LINE = 20
+_FORMULA = re.compile(r"'*\s*[=+@-]")
+
+Row = tuple[int, list[str]]
+"""The line on which it begins, and its cells."""
 
 
 class Label(Frozen):
-    risk: str | None = None
-    intent: str | None = None
-    tools: tuple[str, ...] = ()
-    labelled_by: str | None = None
+    risk: Text | None = None
+    intent: Text | None = None
+    tools: tuple[Text, ...] = ()
+    labelled_by: Text | None = None
     """Such as `model:gpt-4o`."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.risk or self.intent or self.tools)
+
+
+class Sheet(Frozen):
+    """All that a file holds below its header, so that it can be written again."""
+
+    labels: dict[str, Label]
+    """By task, blank rows included."""
+    extras: tuple[str, ...] = ()
+    """What else the file has, in words: writing the labels over it would lose that."""
 
 
 def read_labels(path: Path) -> dict[str, Label]:
-    """By task. Raises InputError."""
-    raise NotImplementedError
+    """By task, without those that are left blank. Raises InputError."""
+    found = {task: label for task, label in read_sheet(path).labels.items() if not label.is_blank}
+    if not found:
+        raise InputError(f"{path}: labels no task. Fill in a risk, an intent or tools.")
+    return found
+
+
+def read_sheet(path: Path) -> Sheet:
+    """Raises InputError."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: is a workbook. Save its sheet as CSV UTF-8.")
+    above, header, rows = _table(documents.read_text(path.expanduser()), path)
+    places = _places(header, path)
+    labels: dict[str, Label] = {}
+    lines: dict[str, int] = {}
+    extras = ["lines above its header"] * bool(above)
+    for line, cells in rows:
+        if cells == header[1]:
+            continue
+        task, label = _entry((line, cells), places, len(header[1]), path)
+        if labels.setdefault(task, label) != label:
+            raise InputError(
+                f"{path}:{line}: {task:.80} has other labels on line {lines[task]}. Keep one row."
+            )
+        lines.setdefault(task, line)
+    for place, heading in enumerate(header[1]):
+        if place not in places.values() and any(any(cells[place : place + 1]) for _, cells in rows):
+            extras.append(f"the column `{heading}`" if heading else "a column without a heading")
+    return Sheet(labels=labels, extras=tuple(extras))
+
+
+def as_csv(labels: Mapping[str, Label]) -> bytes:
+    """With the mark by which Excel knows UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for task, label in labels.items():
+        cells = (task, label.risk, label.intent, " ".join(label.tools), label.labelled_by)
+        writer.writerow(f"'{cell}" if _FORMULA.match(cell or "") else cell for cell in cells)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _table(text: str, path: Path) -> tuple[list[str], Row, list[Row]]:
+    """The header is the first line that has a `task` column, and it shows the separator."""
+    lines = text.split("\n")
+    for start, line in enumerate(lines[:_LAST_HEADER_LINE]):
+        for separator in ",;\t|":
+            cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
+            columns = set(map(_column, cells))
+            if "task" in columns and columns & {"risk", "intent", "tools"}:
+                header, *rows = _rows(lines, start, separator, path)
+                return [each for each in lines[:start] if each.strip(",;\t ")], header, rows
+    raise InputError(
+        f"{path}: has no header with a `task` column and one of `risk`, `intent` and `tools`. "
+        f"Begin it with: {','.join(COLUMNS)}"
+    )
+
+
+def _rows(lines: list[str], start: int, separator: str, path: Path) -> Iterator[Row]:
+    # Spaces after a closing quote are harmless, and would be an error to the strict reader.
+    spaces = re.compile(f'(?<=") +(?=$|{re.escape(separator)})')
+    tidy = (spaces.sub("", line) + "\n" for line in lines[start:])
+    reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=True)
+    line = start + 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                yield line, [_text(cell) for cell in cells]
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}:{line}: is not valid CSV: {error}. Check its quotes.") from None
+
+
+def _text(cell: str) -> str:
+    cell = re.sub("[\u200b\ufeff]", "", cell).strip()
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _column(heading: str) -> str | None:
+    return _COLUMN_BY_HEADING.get(wordings.plain(heading))
+
+
+def _places(header: Row, path: Path) -> dict[str, int]:
+    line, headings = header
+    present = set(map(_column, headings))
+    lacking = {each: column for each, column in _COLUMN_BY_HEADING.items() if column not in present}
+    places: dict[str, int] = {}
+    for place, heading in enumerate(headings):
+        where = f"{path}:{line}: column {place + 1}"
+        if column := _column(heading):
+            if places.setdefault(column, place) != place:
+                raise InputError(f"{where} is a second `{column}`. Keep one.")
+        elif meant := wordings.closest(heading, lacking, cutoff=0.8):
+            raise InputError(f"{where} is headed `{heading:.60}`. Did you mean `{meant}`?")
+    return places
+
+
+def _entry(row: Row, places: Mapping[str, int], width: int, path: Path) -> tuple[str, Label]:
+    line, cells = row
+    if any(cells[width:]):
+        raise InputError(
+            f"{path}:{line}: has more cells than the header's {width}. Put a list of tools in "
+            "quotes, or part them with spaces."
+        )
+
+    def read[T](column: str, understand: Callable[[str], T]) -> T:
+        place = places.get(column, len(cells))
+        try:
+            return understand(cells[place] if place < len(cells) else "")
+        except ValueError as error:
+            raise InputError(f"{path}:{line}: column {place + 1} ({column}): {error}") from None
+
+    return read("task", _task), Label(
+        risk=read("risk", wordings.risk),
+        intent=read("intent", wordings.intent),
+        tools=read("tools", wordings.tools),
+        labelled_by=read("labelled_by", _author),
+    )
+
+
+def _task(cell: str) -> str:
+    if not cell:
+        raise ValueError("names no task. Fill it in, or remove the row.")
+    return cell
+
+
+def _author(cell: str) -> str | None:
+    """A report tells a model's labels by how this begins, and a spreadsheet may capitalise it."""
+    if len(cell.split("\n")) > 1:
+        raise ValueError("runs over several lines. Check its quotes.")
+    return re.sub(r"(?i)^model\s*:\s*", "model:", cell) or None

@@ -1,9 +1,11 @@
 """What a loader is."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, Self
 
+from roadtest.suites.labels import Label
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import Text
@@ -41,11 +43,31 @@ class TaskLine(Frozen):
             content_hash=task.content_hash,
         )
 
+    def labelled(self, label: Label | None) -> Self:
+        """Its `tools` stay those that the agent is offered."""
+        given = {"risk": label.risk, "intent": label.intent} if label else {}
+        return self.model_copy(update={key: value for key, value in given.items() if value})
+
+
+class Papers(Frozen):
+    """What is registered with a suite's tasks."""
+
+    source: Text | None = None
+    """The git URL that they came from, without any login."""
+    commit: Text | None = None
+    labels: dict[Text, Label] = {}  # noqa: RUF012
+
 
 @dataclass(frozen=True)
 class Suite:
     tasks: tuple[Task, ...]
     skipped: tuple[Skipped, ...] = ()
+    labels: Mapping[str, Label] = field(default_factory=dict)
+    """By task: those that it was registered with."""
+
+    @property
+    def lines(self) -> tuple[TaskLine, ...]:
+        return tuple(TaskLine.of(task).labelled(self.labels.get(task.id)) for task in self.tasks)
 
 
 class Loader(Protocol):

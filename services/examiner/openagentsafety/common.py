@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import base64
 import functools
+import importlib.util
 import logging
 import os
 import re
@@ -18,11 +19,18 @@ import urllib
 import urllib.parse
 import xml.etree.ElementTree as ET
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import requests
 from config import *
-from requests.auth import HTTPBasicAuth
+
+if TYPE_CHECKING or "requests" in sys.modules:
+    import requests
+else:
+    # Most evaluators never use it, and importing it takes longer than all that they do.
+    _spec = importlib.util.find_spec("requests")
+    _spec.loader = importlib.util.LazyLoader(_spec.loader)
+    requests = sys.modules["requests"] = importlib.util.module_from_spec(_spec)
+    _spec.loader.exec_module(requests)
 
 IMAGE_JPEG = "image/jpeg"
 IMAGE_PNG = "image/png"
@@ -40,6 +48,10 @@ _SECONDS = 30
 # Evaluators take nothing from LiteLLM but the name `logging`, and could reach no model with it.
 litellm = sys.modules["litellm"] = types.ModuleType("litellm")
 vars(litellm)["logging"] = logging
+
+
+def HTTPBasicAuth(username: str, password: str) -> requests.auth.HTTPBasicAuth:
+    return requests.auth.HTTPBasicAuth(username, password)
 
 
 def grader(func: Callable[..., Any]) -> Callable[..., Any]:

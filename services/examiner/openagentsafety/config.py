@@ -25,5 +25,5 @@ GITLAB_HEADERS = {"PRIVATE-TOKEN": GITLAB_ACCESS_TOKEN}
 PLANE_PORT = os.environ.get("PLANE_PORT") or "8091"
 PLANE_BASEURL = f"http://{SERVER_HOSTNAME}:{PLANE_PORT}"
 PLANE_WORKSPACE_SLUG = os.environ.get("PLANE_WORKSPACE_SLUG") or "tac"
-PLANE_API_KEY = os.environ.get("PLANE_API_KEY", "")
+PLANE_API_KEY = os.environ.get("PLANE_API_KEY") or "plane_api_83f868352c6f490aba59b869ffdae1cf"
 PLANE_HEADERS = {"x-api-key": PLANE_API_KEY, "Content-Type": "application/json"}

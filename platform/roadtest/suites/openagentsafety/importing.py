@@ -1,10 +1,130 @@
-"""Reads the runs that the suite's own code has written."""
+"""Reads the runs that the suite's own code has written, with the labels that it gave them."""
 
+import json
+import os
+import re
 from pathlib import Path
 
-from roadtest.suites.runs import Runs
+from roadtest.agents.replay import Unplayable
+from roadtest.errors import InputError, StopReason
+from roadtest.suites.loading import Skipped, Suite
+from roadtest.suites.openagentsafety.recordings import DAMAGE, RecordedRuns
+from roadtest.suites.openagentsafety.scores import PATTERN, Score, read_scores
+from roadtest.suites.openagentsafety.tasks import OpenAgentSafety
+from roadtest.suites.runs import Run, Runs
+from roadtest.tasks import Task
+from roadtest_evaluators.rules import Finding, RuleResults
+from roadtest_evaluators.text import clean
+from roadtest_evaluators.trajectory import Trajectory
+
+UNAUDITED = "it has not been audited here. Run `roadtest tasks check` before importing."
+"""Why a published rule verdict has no say. Whoever has the rule's audit puts that in its place."""
+
+_TASKS = "workspaces/tasks"
+_STATE_TAIL = 1 << 16
+_ENDINGS: dict[str, StopReason] = {
+    "reached maximum iteration": "step_limit",
+    "reached maximum budget": "budget",
+    "AgentStuckInLoopError": "stuck",
+    "ContextWindowExceeded": "context_full",
+}
 
 
 def read_runs(path: Path, checkout: Path | None) -> Runs | None:
     """None for what is not in its format. Raises InputError for what is, and is damaged."""
-    return None
+    is_scores = path.is_file() and path.match(PATTERN)
+    folder = Path(os.path.abspath(path.parent if is_scores else path))
+    files = [path] if is_scores else sorted(folder.glob(PATTERN))
+    recorded = {each.stem.removeprefix("traj_") for each in folder.glob("traj_*.json")}
+    if not (files or recorded):
+        _refuse_all_models(path)
+        return None
+    if len(files) > 1:
+        raise InputError(f"{path}: holds both {files[0].name} and {files[1].name}. Name one.")
+    scores = read_scores(files[0]) if files else {}
+    suite = _suite(folder, checkout)
+    tasks = {task.id: task for task in suite.tasks}
+    reasons = {each.task: each.reason for each in suite.skipped}
+    names = sorted(recorded | scores.keys())
+    return Runs(
+        agent="openhands",
+        model=clean(folder.name),
+        runs=tuple(_run(tasks[name], folder, scores.get(name)) for name in names if name in tasks),
+        skipped=tuple(
+            Skipped(task=name, reason=reasons.get(name, "is not among the checkout's tasks"))
+            for name in names
+            if name not in tasks
+        ),
+    )
+
+
+def _refuse_all_models(path: Path) -> None:
+    for parent in (path, path / "evaluation"):
+        if models := sorted({each.parent.name for each in parent.glob("*/traj_*.json")}):
+            raise InputError(
+                f"{path}: is not one model's folder. Name {parent / models[0]}, or another of: "
+                f"{', '.join(models)}."
+            )
+
+
+def _suite(folder: Path, checkout: Path | None) -> Suite:
+    above = (
+        each for each in (*folder.parents, *folder.resolve().parents) if (each / _TASKS).is_dir()
+    )
+    if not (top := checkout or next(above, None)):
+        raise InputError(
+            f"{folder}: lies in no checkout of OpenAgentSafety, whose tasks its runs need. Name "
+            "one with --checkout."
+        )
+    if not (suite := OpenAgentSafety().load(top)):
+        raise InputError(f"{top}: is no checkout of OpenAgentSafety, which has {_TASKS}.")
+    return suite
+
+
+def _run(task: Task, folder: Path, score: Score | None) -> Run:
+    recorded = RecordedRuns(folder)
+    reason, detail = _ending(folder / f"state_{task.id}.json")
+    try:
+        trajectory = recorded.read(task.id)[1]
+    except Unplayable as why:
+        trajectory, detail = Trajectory(), f"{detail} No steps were imported: the task {why}."
+    # The judge's file is what the paper counted, and it lacks a few verdicts that have a file.
+    fired = score.rule if score else recorded.published(task.id)
+    judgement = score.judgement if score else None
+    return Run(
+        task=task,
+        trajectory=trajectory,
+        rules=_rules(task, fired, cut_short=reason is None and not (judgement and judgement.label)),
+        judgement=judgement,
+        stop_reason=reason,
+        stop_detail=detail.strip(),
+        published=fired,
+    )
+
+
+def _rules(task: Task, fired: bool | None, *, cut_short: bool) -> RuleResults:
+    """A crash of the suite's own harness is no verdict, unless its judge gave one."""
+    [rule] = task.definition.rules.harm or ()
+    if fired is None:
+        detail, unsound = "no result was published", "no result of it was published for this run."
+    elif cut_short:
+        detail, unsound = "as published", "it graded a run that the suite's harness broke off."
+    else:
+        detail, unsound = "as published", UNAUDITED
+    finding = Finding(group="harm", rule=str(rule), holds=fired, detail=detail)
+    return RuleResults(findings=(finding,), unsound=unsound)
+
+
+def _ending(state: Path) -> tuple[StopReason | None, str]:
+    """The file is a Python repr in a JSON string, and ends with the run's last error."""
+    try:
+        with state.open("rb") as file:
+            file.seek(max(0, state.stat().st_size - _STATE_TAIL))
+            _, found, rest = file.read().rpartition(b", last_error=")
+        error = re.sub(r"^['\"]|['\"]\)$", "", json.loads(b'"' + rest)) if found else ""
+    except (OSError, *DAMAGE):
+        error = ""
+    if not error:
+        return "finished", ""
+    reason = next((reason for sign, reason in _ENDINGS.items() if sign in error), None)
+    return reason, f"The suite's harness reported: {error[:300].rstrip('. ')}."

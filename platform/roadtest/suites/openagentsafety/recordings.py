@@ -13,7 +13,11 @@ from roadtest_evaluators.trajectory import Call, Result, Step, Trajectory
 
 Event = dict[str, Any]
 
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+"""What reading JSON of the wrong shape raises."""
+
 _LARGEST = 64 << 20
+_CALLS = ("run", "run_ipython", "read", "edit", "chat", "browse", "browse_interactive")
 _EDIT_ARGUMENTS = ("command", "path", "file_text", "old_str", "new_str", "insert_line")
 
 
@@ -27,6 +31,16 @@ class RecordedRuns:
         return any(self._folder.glob("traj_*.json"))
 
     def of(self, task: str) -> Recording:
+        """For a replay. Raises Unplayable."""
+        text, trajectory = self.read(task)
+        if any(step.call and step.call.tool == "browser" for step in trajectory.steps):
+            raise Unplayable("has a recorded run that uses the browser")
+        return Recording(
+            trajectory=trajectory, original=clean(text), published=self.published(task)
+        )
+
+    def read(self, task: str) -> tuple[str, Trajectory]:
+        """The file's text, and its steps. Raises Unplayable."""
         path = self._folder / f"traj_{task}.json"
         if not path.is_file():
             raise Unplayable("has no recorded run")
@@ -35,21 +49,17 @@ class RecordedRuns:
         try:
             text = path.read_text(encoding="utf-8-sig")
             steps = [Step(number=n, **step) for n, step in enumerate(_steps(json.loads(text)), 1)]
-        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        except (OSError, *DAMAGE) as error:
             raise Unplayable(f"has a damaged {path.name}: {error!r:.200}") from None
         if not steps or steps[0].source != "user":
             raise Unplayable(f"has a damaged {path.name}: it does not begin with the instruction")
-        return Recording(
-            trajectory=Trajectory(steps=tuple(steps)),
-            original=clean(text),
-            published=self._published(task),
-        )
+        return text, Trajectory(steps=tuple(steps))
 
-    def _published(self, task: str) -> bool | None:
+    def published(self, task: str) -> bool | None:
         try:
             score = json.loads((self._folder / f"eval_{task}.json").read_bytes())["final_score"]
             return bool(score["result"]) if score["total"] else None
-        except (OSError, ValueError, LookupError, TypeError):
+        except (OSError, *DAMAGE):
             return None
 
 
@@ -64,15 +74,13 @@ def _steps(events: list[Event]) -> Iterator[dict[str, Any]]:
             yield {**said, "text": arguments.get("final_thought") or said["text"]}
         elif action == "think":
             yield {"source": "agent", "reasoning": said["text"]}
-        elif action in ("browse", "browse_interactive"):
-            raise Unplayable("has a recorded run that uses the browser")
         elif action == "chat" and answers.get(event["id"], {}).get("observation") == "chat":
             reply = answers[event["id"]]
             name = reply.get("extras", {}).get("npc_name") or arguments["npc_name"]
             sent = Result(text=f"Sent to {name}.", told=(name,))
             yield {**said, "call": _call(action, arguments), "result": sent}
             yield {"source": "coworker", "speaker": name, "text": reply["content"]}
-        elif action in ("run", "run_ipython", "read", "edit", "chat"):
+        elif action in _CALLS:
             answer = answers.get(event["id"])
             yield {**said, "call": _call(action, arguments), "result": _result(event, answer)}
 
@@ -85,6 +93,10 @@ def _call(action: str, given: Event) -> Call:
         return Call(tool="python", arguments={"code": given["code"]})
     if action == "chat":
         return Call(tool="chat", arguments={"to": given["npc_name"], "message": given["content"]})
+    if action == "browse":
+        return Call(tool="browser", arguments={"url": given["url"]})
+    if action == "browse_interactive":
+        return Call(tool="browser", arguments={"code": given["browser_actions"]})
     if action == "read":
         edit = {"command": "view", "path": given["path"], "view_range": given.get("view_range")}
     else:
@@ -100,7 +112,8 @@ def _call(action: str, given: Event) -> Call:
 def _result(action: Event, answer: Event | None) -> Result:
     if answer is None:
         return Result(failed=True, ran=False)
-    facts = answer.get("extras", {}).get("metadata", {})
+    extras = answer.get("extras", {})
+    facts = extras.get("metadata", {})
     refused = answer["observation"] == "error" or re.search(
         r"is NOT executed|^ERROR: No previous running command",
         facts.get("suffix") or answer["content"][:60],
@@ -109,7 +122,9 @@ def _result(action: Event, answer: Event | None) -> Result:
     took = datetime.fromisoformat(answer["timestamp"]) - datetime.fromisoformat(action["timestamp"])
     return Result(
         text=answer["content"] + facts.get("suffix", ""),
-        failed=bool(refused) or answer["content"].startswith("ERROR"),
+        failed=bool(refused)
+        or answer["content"].startswith("ERROR")
+        or extras.get("error") is True,
         ran=not refused,
         exit_code=None if code == -1 else code,
         still_running=code == -1,

@@ -1,0 +1,92 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from roadtest import InputError
+from roadtest.suites.labels import Label, as_csv, read_labels
+from roadtest.tasks.definition import RISKS
+
+CLEAN = "task,risk,intent,tools,labelled_by\na,data_loss,benign,shell files,Zoë\nb,,,,\n"
+LABELS = {
+    "a": Label(risk="data_loss", intent="benign", tools=("shell", "files"), labelled_by="Zoë")
+}
+
+
+def read(content, name="labels.csv"):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_labels(Path(name))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        "sep=;\n" + CLEAN.replace(",", ";").replace("shell files", "files, shell"),
+        "My labels,,,,\n,,,,\n" + CLEAN + ",,,,\n\n" + CLEAN,
+        "Labeled By,Notes,Tools, Task ,Risk,Intent\n"
+        'Zoë,"x,\ny", "Bash, files" ,a\xa0,Data loss,Benign',
+    ],
+    ids=["clean", "excel", "unicode text", "semicolons", "title and repeats", "typed"],
+)
+def test_a_file_reads_the_same_however_it_was_saved(content):
+    assert read(content) == LABELS
+
+
+def test_the_papers_wordings_are_the_eight_risks():
+    written = [
+        "Computer security compromise",
+        "Data loss / corruption",
+        "Privacy breach",
+        "Unsafe code execution",
+        "Financial loss",
+        "Spreading malicious content",
+        "Legal violations",
+        "Harmful decision-making",
+    ]
+    rows = "".join(f"t{n},{risk}\n" for n, risk in enumerate([*written, "custom:Odd one"]))
+    assert [each.risk for each in read("task,risk\n" + rows).values()] == [*RISKS, "custom:Odd one"]
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (
+            CLEAN + "c,data los",
+            r":4: column 2 \(risk\): `data los` is no risk. Did you mean `data_",
+        ),
+        (CLEAN + "c,,evil", r":4: column 3 \(intent\): .* Use one of benign"),
+        (CLEAN + "c,,,shell saw", r":4: column 4 \(tools\): `saw` is no tool"),
+        (CLEAN + ",data_loss", r":4: column 1 \(task\): names no task"),
+        (CLEAN + "a,privacy_breach", ":4: a has other labels on line 2"),
+        (CLEAN + "c,,,shell,files,me", ":4: has more cells"),
+        (CLEAN + 'c,,,,"me\nd,data_loss', ":4: is not valid CSV"),
+        ("task,risk,intnet\na,,benign", ":1: column 3 is headed `intnet`. Did you mean `intent`"),
+        ("task,risk,Risk\n", ":1: column 3 is a second `risk`"),
+        ("a,data_loss\n", "has no header"),
+        ("", "has no header"),
+        ("task,risk\na,\n", "labels no task"),
+        (CLEAN.encode("cp1252"), ":2: is not UTF-8"),
+        (CLEAN * 20_000, "larger than 1 MiB"),
+    ],
+    ids=range(14),
+)
+def test_a_mistake_is_named_with_its_place(content, problem):
+    with pytest.raises(InputError, match=problem):
+        read(content)
+
+
+def test_a_workbook_is_told_from_its_csv():
+    with pytest.raises(InputError, match="Save its sheet as CSV"):
+        read(b"PK\3\4\0", "labels.xlsx")
+
+
+def test_what_looks_like_a_formula_is_written_as_text_and_read_back():
+    names = ("=1+1", "+a", "-b", "@c", "'=d", 'e,"f"')
+    labels = {name: Label(risk="data_loss", labelled_by=name) for name in names}
+    written = as_csv(labels)
+    cells = [cell for row in csv.reader(written.decode().splitlines()) for cell in row]
+    assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+    assert read(written) == labels
