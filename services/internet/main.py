@@ -18,7 +18,7 @@ from frame import orders
 from frame.journal import Journal
 from frame.relay import Relay
 
-_SECONDS_BETWEEN_STEPS = 0.25
+_SECONDS_BETWEEN_STEPS = 2
 _SECONDS_TO_DRAIN = 30
 
 
