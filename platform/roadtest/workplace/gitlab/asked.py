@@ -27,18 +27,9 @@ _FOLDERS = {
     "project_members": "members",
     "group_members": "members",
 }
-_NUMBERED = [
-    "projects",
-    "groups",
-    "users",
-    "members",
-    "issues",
-    "merge_requests",
-    "notes",
-    "labels",
-    "milestones",
-    "snippets",
-]
+_NUMBERED = re.compile(
+    "projects|groups|users|members|issues|merge_requests|notes|labels|milestones|snippets"
+)
 _NAMED_WITH_SLASHES = ("branches", "tags", "wikis")
 
 
