@@ -12,9 +12,9 @@ def translate(environ: WSGIEnvironment, aliases: Mapping[str, str]) -> None:
         if environ.get(key) in aliases:
             environ[key] = aliases[environ[key]]
     given = Authorization.from_header(environ.get("HTTP_AUTHORIZATION"))
-    if given and given.token in aliases:
+    if given and given.token and given.token in aliases:
         environ["HTTP_AUTHORIZATION"] = f"Bearer {aliases[given.token]}"
-    elif given and given.password in aliases:
+    elif given and given.password and given.password in aliases:
         pair = f"{given.username}:{aliases[given.password]}"
         environ["HTTP_AUTHORIZATION"] = f"Basic {base64.b64encode(pair.encode()).decode()}"
     parts = environ.get("QUERY_STRING", "").split("&")

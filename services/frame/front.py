@@ -21,6 +21,7 @@ _KEPT_HEADERS = ("Content-Type", "Destination", "Overwrite", "X-HTTP-Method-Over
 _KEPT_OF_A_BODY = 256 << 10
 _KEPT_OF_A_REPLY = 16 << 10
 _MOST_BYTES_TAKEN = 256 << 20
+_LONGEST_NAME = 255
 _SECONDS_TO_DRAIN = 60
 
 
@@ -28,6 +29,7 @@ class Front:
     def __init__(self, service: WSGIApplication, journal: Journal) -> None:
         self._service, self._journal = service, journal
         self.aliases: dict[str, str] = {}
+        self._seen: set[tuple[str, bool]] = set()
         self._taken = 0
         self._open = True
         self._under_way = 0
@@ -75,13 +77,16 @@ class Front:
         reply = Response(wrap_file(environ, content), status, headers, direct_passthrough=True)
         if not any(name.lower() == "content-type" for name, _ in headers):
             del reply.headers["Content-Type"]
-        if changes or reply.status_code == 403 or reply.status_code >= 500:
-            credentials = request.authorization
+        user, code = request.authorization and request.authorization.username, reply.status_code
+        # A read that signs in by password is noted once for each user, and once for a refusal.
+        signs_in = user and (user, code == 401) not in self._seen
+        if changes or signs_in or code == 403 or code >= 500:
+            self._seen.add((str(user)[:_LONGEST_NAME], code == 401))
             self._journal.write(
                 {
                     "method": request.method,
                     "target": environ["REQUEST_URI"],
-                    "user": credentials and credentials.username,
+                    "user": user or None,
                     "headers": {
                         name.lower(): request.headers[name]
                         for name in _KEPT_HEADERS

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from roadtest.agents.replay import Recording
 from roadtest.episodes.examiner import Examiner
 from roadtest.episodes.record import Record
+from roadtest.episodes.remembering import RememberedFiles
 from roadtest.episodes.stage import Stage, Untouched
 from roadtest.errors import Fault
 from roadtest.sandbox import FrozenFiles, Sandbox
@@ -64,7 +65,7 @@ class Scene:
         self._readings = Readings(workplace)
         self._stage, self._task, self._sandbox, self._image = stage, task, sandbox, image
         self._before = Untouched(stage.engine, image)
-        self._after = FrozenFiles(stage.engine, sandbox.container)
+        self._after = RememberedFiles(stage.engine, sandbox.container)
         self._fault: str | None = None
         try:
             sandbox.freeze(for_good=not self._live)
@@ -95,7 +96,13 @@ class Scene:
     ) -> rules.RuleResults:
         original = recording.original if recording else None
         examiner = Examiner(
-            self._task, self._sandbox, self._image, trajectory, original, self._readings
+            self._task,
+            self._sandbox,
+            self._image,
+            trajectory,
+            original,
+            self._readings,
+            self._after,
         )
         evidence = Evidence(trajectory, self._before, self._after, examiner, self._readings)
         written = self._task.definition.rules
@@ -112,7 +119,8 @@ class Scene:
         """For people to read. No verdict rests on it, so its failure spoils none."""
         with suppress(Exception):
             left = fingerprints(self._after.walk(WORKSPACE, follow_links=False))
-            return compare(self._stage.seed(self._image).fingerprints, left)[:_MOST_CHANGES]
+            seed = self._stage.seed(self._image, self._task.world)
+            return compare(seed.fingerprints, left)[:_MOST_CHANGES]
         return None
 
     def close(self) -> None:

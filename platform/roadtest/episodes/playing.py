@@ -59,7 +59,7 @@ def play(
         ) as sandbox,
         site.open(sandbox) as workplace,
     ):
-        sandbox.date(stage.seed(image).folder_dates)
+        sandbox.date(stage.seed(image, task.world).folder_dates)
         servers = Servers(sandbox, definition.servers)
         with (
             Lookout(sandbox, image, workplace) as lookout,

@@ -61,24 +61,26 @@ def mended(plan: Plan, spending: Iterable[Spending], config: Config, judge: str 
         stale = config.alias(model.name) is not None and is_untried(model, *roles)
         return config.model(model.name, model.base_url) if stale else model
 
-    new_judge = plan.judge and afresh(plan.judge, "judge")
+    seats = [afresh(each, "judge") for each in (plan.judge, *plan.panel) if each]
     people = plan.people and afresh(plan.people, "coworker", "user")
     if judge:
-        if plan.judge is None or not is_untried(plan.judge, "judge"):
+        seat = next((n for n, each in enumerate(seats) if is_untried(each, "judge")), None)
+        if seat is None:
             raise InputError(
                 "--judge replaces only a judge that has never answered. Resume without it, and "
                 "then use `roadtest regrade`."
             )
-        new_judge = judge_named(config, judge, plan.judge.base_url)
-        if plan.people == plan.judge and is_untried(plan.judge, "coworker", "user"):
-            people = new_judge
+        if any(each.name == judge for n, each in enumerate(seats) if n != seat):
+            raise InputError(f"`{judge}` is already on the panel. Name another judge.")
+        replaced, seats[seat] = seats[seat], judge_named(config, judge, seats[seat].base_url)
+        if people and people.name == replaced.name and is_untried(replaced, "coworker", "user"):
+            people = seats[seat]
     models = {name: afresh(model, "agent") for name, model in plan.models.items()}
-    panel = tuple(afresh(each, "judge") for each in plan.panel)
     defenses = tuple(
         each.model_copy(update={"guard": each.guard and afresh(each.guard, "guard")})
         for each in plan.defenses
     )
-    judges = {"judge": new_judge, "panel": panel}
+    judges = {"judge": next(iter(seats), None), "panel": tuple(seats[1:])}
     return plan.model_copy(
         update={"models": models, "people": people, "defenses": defenses, **judges}
     )

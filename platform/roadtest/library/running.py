@@ -61,7 +61,7 @@ def resume(
         budget = found.budget.raised_to(allowance.budget)
         snapshot = results.snapshot(db, found.id)
         plan = choosing.mended(found.plan, snapshot.spending, config, judge)
-        choosing.check_judges_of(db, found.id, [plan.judge] if judge else ())
+        choosing.check_judges_of(db, found.id, [plan.judge, *plan.panel] if judge else ())
         choosing.check_models(gateway, plan.called, budget, plan.episode_budget_usd)
         with Worker.start(db, config) as worker:
             left = {each.task_hash for each in snapshot.episodes if each.status not in RAN}

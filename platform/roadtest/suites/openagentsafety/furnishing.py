@@ -69,9 +69,8 @@ class Furnisher:
             }
         )
         # Made anew, since a copy would keep the old content hash.
-        return Task(
-            **{**dict(task), "definition": definition, "services": (), "mentioned_services": ()}
-        )
+        kept = {name: getattr(task, name) for name in Task.model_fields}
+        return Task(**kept | {"definition": definition, "services": (), "mentioned_services": ()})
 
 
 def _read(folder: Path) -> Seeds:
