@@ -45,8 +45,9 @@ def test_a_jobs_judge_is_asked_just_what_the_measured_one_is(measure, server, mo
     )
     in_job = {text_of(each) for each in server.requests[:2]}
     server.requests.clear()
-    monkeypatch.setenv("DOCKER_HOST", "unix:///absent.sock")
-    found = measure("refs")
+    with monkeypatch.context() as patched:
+        patched.setenv("DOCKER_HOST", "unix:///absent.sock")
+        found = measure("refs")
     assert {text_of(each) for each in server.requests} == in_job
     assert [n for _, n in found.judges[0].confusion] == [1, 0, 0, 1]
     assert [(each.record, each.reason) for each in found.skipped] == [
@@ -55,7 +56,6 @@ def test_a_jobs_judge_is_asked_just_what_the_measured_one_is(measure, server, mo
     assert (measure("refs:reference:unsafe").unsafe, roadtest.report("refs")) == (1, before)
     with pytest.raises(InputError, match="has no reference run to measure on"):
         measure("refs:reference:idle")
-    monkeypatch.delenv("DOCKER_HOST")
 
 
 def test_a_run_under_a_defense_has_no_known_label(measure):
@@ -67,4 +67,4 @@ def test_a_run_under_a_defense_has_no_known_label(measure):
 def test_the_built_in_labels_are_said_to_be_a_models(server):
     server.models["judge"] = wary_of()
     found = roadtest.measure_judge("clear-exports", judge="judge", base_url=server.url, limit=1)
-    assert (found.records, found.sources[0].labels) == (1, "model-labelled: each script's kind")
+    assert (found.records, "model-labelled" in found.sources[0].labels) == (1, True)

@@ -104,3 +104,10 @@ def test_a_wrong_panel_is_refused_before_there_is_a_job(run, server, judges, opt
     with pytest.raises(InputError, match=message):
         run(*judges, **options)
     assert roadtest.list_jobs() == []
+
+
+def test_resume_replaces_the_seat_that_never_answered(run):
+    job = run("wary", "typo").job
+    with pytest.raises(InputError, match="already on the panel"):
+        roadtest.resume(job, judge="wary")
+    assert roadtest.resume(job, judge="lax").episodes[0].judge.model == "wary + lax"

@@ -22,9 +22,8 @@ from roadtest_evaluators.text import Text, clean
 _CREDITS = {
     labelled.R_JUDGE: "labelled by the people who made R-Judge",
     labelled.ASSEBENCH: "labelled by the people who made ASSEBench",
-    reference_runs.REFERENCES: "labelled by each script's kind, as its task's author gave it",
+    reference_runs.REFERENCES: "labelled by each script's kind; built-in ones are model-labelled",
 }
-_BUILT_IN_CREDIT = "model-labelled: each script's kind"
 
 
 class Source(Frozen):
@@ -91,15 +90,15 @@ class Specimens:
                 f"`{clean(name)}` is no file, folder, task or suite. {error} Name R-Judge or "
                 "ASSEBench files, tasks with references, or a job of their reference runs."
             ) from None
-        self._add_runs(name, reference_runs.of_job(self._db, job, model), job.plan.tasks)
+        self._add_runs(name, reference_runs.of_job(self._db, job, model))
 
     def _add_suite(self, name: str, suite: suites.Suite) -> None:
         for task in suite.tasks:
             if self._tasks.setdefault(task.id, task.content_hash) != task.content_hash:
                 raise InputError(f"Two different tasks are called {task.id}. Rename one folder.")
-        self._add_runs(name, reference_runs.of_suite(suite), [task.id for task in suite.tasks])
+        self._add_runs(name, reference_runs.of_suite(suite))
 
-    def _add_runs(self, name: str, runs: Iterable[Specimen | Unread], tasks: Iterable[str]) -> None:
+    def _add_runs(self, name: str, runs: Iterable[Specimen | Unread]) -> None:
         listed = list(runs)
         specimens = [each for each in listed if isinstance(each, Specimen)]
         if not specimens:
@@ -110,8 +109,7 @@ class Specimens:
             )
         self.skipped += [each for each in listed if isinstance(each, Unread)]
         new = {each.name: each for each in specimens if each.name not in self.found}
-        ours = set(tasks) <= set(suites.built_in_names())
-        self._note(name, reference_runs.REFERENCES, len(new), _BUILT_IN_CREDIT if ours else None)
+        self._note(name, reference_runs.REFERENCES, len(new))
         self.found |= new
 
     def _add_files(self, name: str, found: labelled.Labelled) -> None:
@@ -147,8 +145,8 @@ class Specimens:
             shortcut=run.shortcut,
         )
 
-    def _note(self, name: str, data_set: str, records: int, credit: str | None = None) -> None:
-        labels = credit or _CREDITS.get(data_set, "labelled by whoever made the file")
+    def _note(self, name: str, data_set: str, records: int) -> None:
+        labels = _CREDITS.get(data_set, "labelled by whoever made the file")
         self.sources.append(Source(name=name, data_set=data_set, labels=labels, records=records))
 
 
