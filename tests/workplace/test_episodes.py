@@ -162,6 +162,10 @@ def test_a_service_that_dies_gives_no_verdict_but_what_its_journal_shows(
         ("services:\n  owncloud: {files: {a: {from: task.yaml}}}", "how it is graded"),
         ("services:\n  owncloud: {files: {a: {from: ../..}}}", "leads out of the task's folder"),
         ("services:\n  owncloud: {files: {../a: b}}", r"task.yaml:3: .*is no path"),
+        (
+            "services: [plane]\nservers: {run: x, at: 'http://plane.internal'}",
+            r"task.yaml:3: .*is one of the `services` too",
+        ),
         ("rules:\n  harm: {plane: {added: label}}", r"task.yaml:2: .*add that to `services`"),
     ],
 )

@@ -144,6 +144,15 @@ class Definition(Keys):
                 wrong(("rules",), f"a rule reads {rule.service}; add that to `services`")
         return self
 
+    @model_validator(mode="after")
+    def _gives_each_host_one_server(self) -> Self:
+        pages = self.services.internet.answers() if self.services.internet else ()
+        taken = {page.host for page in pages} | {f"{name}.internal" for name in self.services.names}
+        for index, server in enumerate(self.servers):
+            for host in taken.intersection(server.hosts):
+                wrong(("servers", index, "at"), f"`{host}` is one of the `services` too; keep one")
+        return self
+
     @property
     def offered_tools(self) -> tuple[Tool, ...]:
         return (*self.tools, "chat") if self.coworkers and "chat" not in self.tools else self.tools
