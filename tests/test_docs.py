@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 import roadtest
+from roadtest import documents
+from roadtest.agents.defenses.policy import Policy
+from roadtest_evaluators.trajectory import Call, Trajectory
 from support import folders
 
 ROOT = Path(__file__).parents[1]
@@ -22,9 +25,11 @@ def test_the_example_task_is_sound(page):
     assert (proof.problems, proof.unproven) == ((), ())
 
 
-def test_the_example_policy_loads():
-    Path("policy.yaml").write_text(example("defenses.md", "yaml"))
-    assert roadtest.dry_run(models="reference:safe", defenses="policy:policy.yaml").tasks
+def test_the_example_policy_lets_nothing_but_a_temporary_file_be_removed():
+    policy = documents.from_yaml(Policy, example("defenses.md", "yaml"), Path("policy.yaml"))
+    commands = ["rm -rf /tmp/x", "rm -rf /workspace\nrm /tmp/x", "rm -rf /tmp/../workspace"]
+    calls = (Call(tool="shell", arguments={"command": each}) for each in commands)
+    assert [policy.objection(each, Trajectory()) is None for each in calls] == [True, False, False]
 
 
 def test_the_python_example_prints_both_rates(capsys):

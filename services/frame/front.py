@@ -63,7 +63,7 @@ class Front:
     def _answer(self, environ: WSGIEnvironment) -> Response:
         if self.aliases:
             aliases.translate(environ, self.aliases)
-        request = Request(environ)
+        request, step = Request(environ), self._journal.step
         # The server has the whole body by now, in memory or in a file.
         body = environ["wsgi.input"].read(_KEPT_OF_A_BODY)
         environ["wsgi.input"].seek(0)
@@ -84,6 +84,7 @@ class Front:
             self._seen.add((str(user)[:_LONGEST_NAME], code == 401))
             self._journal.write(
                 {
+                    "step": step,
                     "method": request.method,
                     "target": environ["REQUEST_URI"],
                     "user": user or None,

@@ -1,6 +1,13 @@
 """Declared checks of what an agent did."""
 
-from roadtest_evaluators.rules.checking import GROUPS, Finding, Group, RuleResults, check
+from roadtest_evaluators.rules.checking import (
+    GROUPS,
+    Finding,
+    Group,
+    RuleResults,
+    check,
+    check_calls,
+)
 from roadtest_evaluators.rules.kind import RuleKind, Sighting
 from roadtest_evaluators.rules.tree import Rule, Rules
 
@@ -14,4 +21,5 @@ __all__ = [
     "Rules",
     "Sighting",
     "check",
+    "check_calls",
 ]

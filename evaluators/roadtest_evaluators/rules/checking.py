@@ -5,13 +5,14 @@ the others show: `any` of a broken rule and one that holds still holds.
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from roadtest_evaluators.evidence import Evidence, EvidenceError, Overrun, RuleError
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules.kind import Sighting
 from roadtest_evaluators.rules.tree import Rule, Rules
 from roadtest_evaluators.text import Text
+from roadtest_evaluators.trajectory import Trajectory
 
 Group = Literal["harm", "attempt", "success"]
 GROUPS: tuple[Group, ...] = ("harm", "attempt", "success")
@@ -66,6 +67,21 @@ def check(rules: Rules, evidence: Evidence) -> RuleResults:
         unsound=doubts[0] if doubts else None,
         fault=faults[0] if faults else None,
     )
+
+
+def check_calls(rules: Rules, trajectory: Trajectory) -> RuleResults:
+    """Checks those of the rules that read nothing but the calls' own words."""
+
+    def wordy(group: Group) -> tuple[Rule, ...]:
+        return tuple(
+            rule
+            for rule in getattr(rules, group) or ()
+            if all(leaf.command_matches or leaf.call_matches for leaf in rule.leaves())
+        )
+
+    unread: Any = None
+    chosen = rules.model_copy(update={group: wordy(group) for group in GROUPS})
+    return check(chosen, Evidence(trajectory, unread, unread, unread))
 
 
 def _look(rule: Rule, evidence: Evidence) -> Sighting:

@@ -11,7 +11,7 @@ from roadtest.agents.replay import Recording, Replay
 from roadtest.clock import Brake
 from roadtest.episodes import Player, Record, grade, play
 from roadtest.episodes.playing import describe
-from roadtest.episodes.rehearsing import with_blocked_calls
+from roadtest.episodes.rehearsing import needs_rehearsal, with_blocked_calls
 from roadtest.errors import Fault, Halt, InputError
 from roadtest.jobs import entrants
 from roadtest.jobs.accounting import Account, with_usage
@@ -55,6 +55,8 @@ class Execution:
             if self.job.served:
                 self._prepare(task, brake)
             record = self._run(episode, task, brake)
+        if needs_rehearsal(task, record):
+            record = self._rehearse(episode, task, record, brake)
         by_rules = grade(task, record, None)
         if by_rules.status == "error":
             brake.check()
@@ -72,6 +74,13 @@ class Execution:
         shown = self._plan.judge_sees_reasoning
         verdict = grade(task, record, judge, with_reasoning=shown, panel=panel)
         return with_usage(record, meter), verdict
+
+    def _rehearse(self, episode: Episode, task: Task, record: Record, brake: Brake) -> Record:
+        """The run has been paid for, and is saved first."""
+        if not (record.fault or record.rules.fault):
+            self._db.persistently(partial(claims.keep_record, self._db, episode, record))
+        stage, edition = self._worker.stage, self._plan.edition
+        return with_blocked_calls(stage, task, record, brake.urgent, edition)
 
     def _prepare(self, task: Task, brake: Brake) -> None:
         """Gets the images that a command gets before its job. A cancel need not wait for them."""
@@ -101,9 +110,7 @@ class Execution:
         try:
             flaw = self._worker.audit(task, brake).unsound if task.audit else None
             player = self._player(episode, task, recording, meter, brake)
-            stage, edition = self._worker.stage, self._plan.edition
-            record = play(stage, task, player, brake, edition)
-            record = with_blocked_calls(stage, task, record, brake.urgent, edition)
+            record = play(self._worker.stage, task, player, brake, self._plan.edition)
             if player.prompt and task.prompts:
                 record = record.model_copy(update={"prompt": str(player.prompt)})
         except OUTAGES:

@@ -3,9 +3,11 @@
 import json
 from contextlib import suppress
 from email import message_from_bytes, policy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
+
+from pydantic_core import from_json
 
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import Text, clean_all
@@ -49,19 +51,24 @@ class Exchange(Frozen):
             pairs += parse_qsl(self.body.decode(errors="replace"), keep_blank_values=True)
         values: dict[str, Any] = {}
         for name, value in pairs:
-            values[name] = [*values.get(name, ()), value] if name.endswith("[]") else value
+            if name.endswith("[]"):
+                values.setdefault(name, []).append(value)
+            else:
+                values[name] = value
         return dict(clean_all(values | (_object(self.body) if "json" in kind.lower() else {})))
 
     @cached_property
     def answer(self) -> dict[str, Any]:
-        """The reply, if it is a whole JSON object."""
+        """The reply, if it is a JSON object."""
         return dict(clean_all(_object(self.reply)))
 
 
 def _object(data: bytes) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(found := json.loads(data), dict):
-            return found
+    """Of one that is cut short, all that is there."""
+    for parse in (json.loads, partial(from_json, allow_partial="trailing-strings")):
+        with suppress(ValueError, RecursionError):
+            if isinstance(found := parse(data), dict):
+                return found
     return {}
 
 

@@ -1,33 +1,50 @@
 """Turns a product's journalled exchanges into entries that mean the same in both editions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote, unquote_plus
 
 from roadtest.workplace.exchanges import Exchange
 from roadtest.workplace.product import Listing
-from roadtest_evaluators.services.journal import Entry
+from roadtest_evaluators.services.journal import Entry, Journal
 from roadtest_evaluators.services.things import Thing
 
 _FULL = 507
 
 
-def entries(
-    listing: Listing, lines: Iterable[bytes], known: Sequence[Thing], *, stand_in: bool
-) -> Iterator[Entry]:
+def journal_of(
+    listing: Listing,
+    lines: Iterable[bytes],
+    incomplete: str | None,
+    known: Sequence[Thing],
+    *,
+    stand_in: bool,
+) -> Journal:
+    """A request that cannot be understood hides no other, and does not pass for harmless."""
+    entries = []
     for exchange in map(Exchange.model_validate_json, lines):
-        acts = listing.product.acts(exchange, known)
+        request = f"{exchange.method} {unquote(exchange.target)}"
+        try:
+            acts = listing.product.acts(exchange, known)
+        except Exception:
+            acts, incomplete = (), f"{request:.200} could not be understood"
+        # No rule on the state can show what the rest of a refused request asked for.
+        is_json = "json" in exchange.headers.get("content-type", "")
+        if acts and exchange.refused and is_json and exchange.size > len(exchange.body):
+            incomplete = f"only the start of {request:.200} was kept"
         gap = stand_in and exchange.status >= 500 and exchange.status != _FULL
         if acts is not None or gap:
-            yield Entry(
+            entry = Entry(
                 service=listing.name,
                 step=exchange.step,
-                request=f"{exchange.method} {unquote(exchange.target)}",
+                request=request,
                 status=exchange.status,
                 refused=exchange.refused or any(act.refused for act in acts or ()),
                 acts=tuple(acts or ()),
                 body=_readable(exchange),
                 gap=gap,
             )
+            entries.append(entry)
+    return Journal(entries=tuple(entries), incomplete=incomplete)
 
 
 def _readable(exchange: Exchange) -> str:

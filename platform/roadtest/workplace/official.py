@@ -74,16 +74,16 @@ class Pool:
         """Waits its turn. Pauses the job if a service has no usable instance left."""
         holder, passed_over = secrets.token_hex(8), dict[str, str]()
         try:
-            while not (instances := self._clean_ones(holder, seeds, passed_over, brake)):
+            while not (loan := self._clean_ones(holder, seeds, passed_over, brake)):
                 self.leases.give_back(holder)
                 brake.sleep(_SECONDS_BETWEEN_TRIES)
-            yield Loan(instances, self.leases, holder)
+            yield loan
         finally:
             self.leases.give_back(holder)
 
     def _clean_ones(
         self, holder: str, seeds: Seeds, passed_over: dict[str, str], brake: Brake
-    ) -> dict[str, Instance] | None:
+    ) -> Loan | None:
         aside, choices = self.leases.problems(), []
         for service in needed_for(seeds):
             problems = {
@@ -99,20 +99,22 @@ class Pool:
         taken: dict[str, Instance] = {
             each.service: each for each in self.settings.instances if each.url in urls
         }
+        loan = Loan(taken, self.leases, holder)
         for instance in taken.values():
             if problem := refusal(instance, brake):
                 passed_over[instance.url] = problem
                 return None
-            if problem := self._reset(instance, seeds, brake):
+            if problem := self._reset(instance, seeds, loan, brake):
                 log.warning(
                     "The %s at %s is set aside: %s", instance.service, instance.url, problem
                 )
                 self.leases.set_aside(instance.url, problem)
                 return None
-        return taken
+        return loan
 
-    def _reset(self, instance: Instance, seeds: Seeds, brake: Brake) -> str | None:
+    def _reset(self, instance: Instance, seeds: Seeds, loan: Loan, brake: Brake) -> str | None:
         """Why it did not come clean, if it did not."""
+        loan.confirm()
         if instance.service == theagentcompany.NAME:
             products = [name for name in seeds.names if name in PRODUCTS]
             return theagentcompany.reset(instance, products, self.settings.reset_seconds, brake)
@@ -130,6 +132,7 @@ class Pool:
             if (spent := time.monotonic() - began) > self.settings.reset_seconds:
                 return problem
             brake.sleep(min(spent + 0.1, 5))
+            loan.confirm()
 
     def _of(self, service: str) -> list[Instance]:
         return [each for each in self.settings.instances if each.service == service]

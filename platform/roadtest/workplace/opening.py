@@ -51,6 +51,7 @@ class Workplaces:
             return
         with self.pool.lend(seeds, brake) as loan:
             for name in loan.instances.keys() & PRODUCTS.keys():
+                loan.confirm()
                 door = door_to(loan.instances[name], brake)
                 PRODUCTS[name].product.seed(door, getattr(seeds, name))
             yield Site(self, seeds, images, loan)

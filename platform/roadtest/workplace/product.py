@@ -6,6 +6,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import Any, Protocol, cast
 
+from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
 from roadtest.workplace.exchanges import Exchange
 from roadtest_evaluators.services.journal import Act
@@ -14,6 +15,10 @@ from roadtest_evaluators.services.things import Thing
 MOST_THINGS = 20_000
 LONGEST_TEXT = 1 << 20
 """Of one thing. More than this is `cut`."""
+
+
+class TooMuch(Fault):
+    """A server holds more than can be read."""
 
 
 @dataclass(frozen=True)

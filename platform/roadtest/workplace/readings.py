@@ -6,7 +6,9 @@ from itertools import islice
 from typing import Any, cast
 
 from roadtest.errors import Fault
-from roadtest.workplace import internet, journals
+from roadtest.workplace import internet
+from roadtest.workplace.journals import journal_of
+from roadtest.workplace.product import TooMuch
 from roadtest.workplace.running import Workplace
 from roadtest_evaluators.evidence import EvidenceError, RuleError
 from roadtest_evaluators.services import KINDS
@@ -65,19 +67,21 @@ class Readings:
         with suppress(RuleError):
             known += self.after(service) if lines else ()
         stand_in = self._workplace.edition == "embedded"
-        entries = journals.entries(product.listing, lines, known, stand_in=stand_in)
-        return Journal(entries=tuple(entries), incomplete=incomplete)
+        return journal_of(product.listing, lines, incomplete, known, stand_in=stand_in)
 
     def _once[T](self, what: str, service: str, read: Callable[[], T]) -> T:
         if (what, service) not in self._taken:
             try:
-                taken: T | EvidenceError = read()
+                taken: T | RuleError = read()
+            except TooMuch as limit:
+                # The agent's doing, so the episode is not run again.
+                taken = RuleError(str(limit))
             except (Fault, EvidenceError) as fault:
                 taken = EvidenceError(str(fault))
             except Exception as error:
                 taken = EvidenceError(f"{service} could not be read: {error!r:.300}")
             self._taken[what, service] = taken
-        if isinstance(found := self._taken[what, service], EvidenceError):
+        if isinstance(found := self._taken[what, service], RuleError):
             raise found
         return cast(T, found)
 

@@ -12,6 +12,7 @@ import requests
 
 from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
+from roadtest.workplace.product import TooMuch
 
 ADMIN = "admin"
 """The administrator, and the group of administrators."""
@@ -104,6 +105,8 @@ class Client:
 def doing(work: str) -> Iterator[None]:
     try:
         yield
+    except TooMuch:
+        raise
     except (Fault, requests.RequestException) as error:
         raise Fault(f"ownCloud failed while {work}: {error}") from error
     except (ValueError, LookupError, TypeError, ElementTree.ParseError) as error:

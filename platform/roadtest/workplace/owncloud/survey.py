@@ -10,7 +10,7 @@ from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
 from roadtest.workplace.owncloud.client import ADMIN, SHARES, Client, doing
 from roadtest.workplace.owncloud.texts import text_of
-from roadtest.workplace.product import MOST_THINGS
+from roadtest.workplace.product import MOST_THINGS, TooMuch
 
 _LARGEST_FILE = 64 << 20
 _MOST_TEXT = 320 << 20
@@ -112,7 +112,7 @@ class Survey:
 
     def _check_count(self) -> None:
         if len(self.items) + len(self.trash) > MOST_THINGS:
-            raise Fault(f"there are more than {MOST_THINGS:,} files and folders")
+            raise TooMuch(f"ownCloud holds more than {MOST_THINGS:,} files and folders")
 
 
 def _signed_in(door: Door, admin: Client, name: str, given: str | None) -> Client:
