@@ -71,7 +71,7 @@ def main(checkout: Path, parallel: int, apart: bool) -> bool:
     folders = [checkout / "workspaces/tasks" / name for name in names]
     if errors := [task.error for task in roadtest.build_tasks(folders).tasks if task.error]:
         sys.exit(errors[0])
-    run = ("run", checkout, "--model", "reference:idle", "--parallel", parallel)
+    run = ("run", *folders, "--model", "reference:idle", "--parallel", parallel)
     report, seconds = timed(f"{len(names)} episodes, with their audits", len(names), *run)
     print("  " + ", ".join(f"{n} {status}" for status, n in report["counts"].items() if n))
     if apart:

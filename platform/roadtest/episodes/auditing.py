@@ -39,14 +39,15 @@ class Audit(Frozen):
 
 def audit_rules(stage: Stage, task: Task, brake: Brake) -> Audit:
     """Ends at the first flaw that condemns. Raises Fault if the rule could not be tried."""
-    image, flaws = stage.images.of(task), []
+    image, flaws, littered = stage.images.of(task), [], False
     with _Bench(stage, task, image, brake) as bench:
         for number, trial in enumerate(trials(task)):
             flaw = bench.flaw(trial)
-            if flaw and flaw.condemns and number:
+            if flaw and number and (flaw.condemns or littered):
                 # What the rule itself left behind in an earlier trial must not condemn it.
                 with _Bench(stage, task, image, brake) as fresh:
                     flaw = fresh.flaw(trial)
+                littered = littered or not flaw
             flaws += [flaw] if flaw else []
             if flaw and flaw.condemns:
                 break
