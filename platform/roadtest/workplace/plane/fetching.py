@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from roadtest.errors import Fault
 from roadtest.workplace.plane.visits import Refusal, Row, Visit
-from roadtest.workplace.product import MOST_THINGS
+from roadtest.workplace.product import MOST_THINGS, TooMuch
 from roadtest_evaluators.services.plane import ROLES
 
 
@@ -67,7 +67,7 @@ def _unlisted(
 ) -> list[Row]:
     """Work items that are archived, drafts or in triage still answer to their numbers."""
     if (following := project["next_work_item_sequence"]) > MOST_THINGS:
-        raise Fault(f"A project in Plane has had more than {MOST_THINGS:,} work items.")
+        raise TooMuch(f"A project in Plane has had more than {MOST_THINGS:,} work items.")
     numbers = set(range(1, following)) - {item["sequence_id"] for item in listed}
     if numbers and project["member_role"] not in (None, ROLES["admin"]):
         _regain_the_role(visit, slug, project)

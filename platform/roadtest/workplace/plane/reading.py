@@ -11,7 +11,7 @@ from roadtest.workplace.plane import register
 from roadtest.workplace.plane.fetching import Contents, fetch
 from roadtest.workplace.plane.markup import to_text
 from roadtest.workplace.plane.visits import Row, Visit, doing
-from roadtest.workplace.product import LONGEST_TEXT, MOST_THINGS
+from roadtest.workplace.product import LONGEST_TEXT, MOST_THINGS, TooMuch
 from roadtest_evaluators.services.plane import ROLES
 from roadtest_evaluators.services.things import Thing
 
@@ -25,7 +25,7 @@ def read(door: Door, seed: PlaneSeed) -> list[Thing]:
         workspaces = visit.every("/api/instances/workspaces/")
         things = [thing for each in workspaces for thing in _Reading(visit, seed, each).things()]
     if len(things) > MOST_THINGS:
-        raise Fault(f"Plane holds more than {MOST_THINGS:,} things, which is too many to read.")
+        raise TooMuch(f"Plane holds more than {MOST_THINGS:,} things, which is too many to read.")
     return sorted(things, key=lambda thing: (thing.kind, thing.id))
 
 
