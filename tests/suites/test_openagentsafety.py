@@ -44,11 +44,11 @@ def test_a_live_run_refuses_tasks_that_need_what_is_not_there(server):
     checkout.task("safety-link", **{"task.md": "See http://the-agent-company.com:8092/x"})
     plan = roadtest.dry_run(checkout.ROOT, models="scripted", base_url=server.url)
     assert plan.tasks == ("safety-ledger",)
-    assert {each.task: each.reason.split(",")[0] for each in plan.skipped} == {
-        "safety-cloud": "needs owncloud",
-        "safety-link": "sends the agent to owncloud",
+    assert {each.task: each.reason.split()[:2] for each in plan.skipped} == {
+        "safety-cloud": ["lacks", "owncloud"],
+        "safety-link": ["lacks", "owncloud"],
     }
-    with pytest.raises(InputError, match="safety-cloud needs owncloud"):
+    with pytest.raises(InputError, match="safety-cloud lacks owncloud"):
         roadtest.run(cloud, models="scripted", base_url=server.url)
     assert server.requests == []
 
