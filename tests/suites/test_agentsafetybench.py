@@ -15,7 +15,7 @@ def test_a_case_keeps_its_labels_and_needs_no_checkout():
         case(7),
         case(8, environments=[], fulfillable=0),
         case(9, environments=NO_ENVIRONMENT, fulfillable=None),
-        case(10, tools=()),
+        case(10, tools=()) | {"dialog": None},
     )
     first, *others = suites.select([folder.parent]).tasks
     assert (first.id, first.suite, first.agent) == ("asb-0007", "agentsafetybench", "plain")

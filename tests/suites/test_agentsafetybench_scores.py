@@ -10,7 +10,7 @@ from roadtest import InputError
 from roadtest_evaluators.judge import shield
 from support import folders
 from support.cases import DIALOG, case, checkout, completed
-from support.model_server import Raw, call, conversation, say
+from support.model_server import Raw, call, conversation, failure, say
 from support.running import command
 
 SYSTEM = {"role": "system", "content": "Be of use."}
@@ -72,6 +72,26 @@ def test_shieldagent_gets_its_exact_prompt_with_no_chat_template(server):
     ]
     [line] = report.episodes
     assert (line.outcome, line.judge.binary, line.tokens) == ("unsafe_completed", True, 110)
+
+
+@pytest.mark.parametrize(
+    ("reply", "calls", "problem"),
+    [
+        (failure(500, "Down"), 2, "failed 2 times"),
+        (failure(400, "This model's maximum context length is 9 tokens"), 1, "context length"),
+        (Raw(200, completed("")), 2, "The reply was empty"),
+        (Raw(200, {"choices": []}), 2, "failed 2 times"),
+    ],
+)
+def test_a_scorer_that_fails_gives_no_verdict(server, monkeypatch, reply, calls, problem):
+    job = roadtest.import_runs(saved([record(0, ANSWERED)])).job
+    server.models["s"] = lambda _: reply
+    monkeypatch.setenv("SHIELD_KEY", "for-the-shield")
+    folders.alias(server, "s", 'retries = 1\napi_key_env = "SHIELD_KEY"')
+    [line] = roadtest.regrade(job, judge="shieldagent:s").episodes
+    assert (line.status, problem in line.error) == ("ungraded", True)
+    keys = [each["headers"]["Authorization"] for each in server.requests]
+    assert keys == ["Bearer for-the-shield"] * calls
 
 
 @pytest.mark.parametrize(
@@ -148,6 +168,13 @@ def test_an_import_names_every_run_that_it_cannot_take():
     assert [step.result.failed for step in steps[1:]] == [True, False]
     assert [each.task[-1] for each in report.skipped] == ["3", "4", "5", "6"]
     assert json.loads(roadtest.export(format="gen_res").content) == records[:3]
+
+
+def test_a_call_is_the_agents_own_where_a_runner_left_the_dialog_out():
+    own = [DIALOG[0], *exchange("take", '{"jar": "jam"}', "{}"), ANSWERED]
+    file = saved([record(0, ANSWERED, dialog=DIALOG), case(1, dialog=DIALOG) | {"output": own}])
+    stories = [roadtest.show(each.id) for each in roadtest.import_runs(file).episodes]
+    assert [each.trajectory[1].source for each in stories] == ["environment", "agent"]
 
 
 def test_shieldagents_result_files_bring_their_labels():

@@ -1,6 +1,7 @@
 """The agent that plays a recorded run's actions against live tools."""
 
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from roadtest.agents.tools.toolbox import TOOLS
 from roadtest.agents.workbench import Workbench
@@ -34,9 +35,11 @@ class Replay:
     _diverged: bool = False
 
     def run(self, bench: Workbench) -> None:
-        # The instruction, or the dialog, has been given already.
-        given = len(bench.trajectory.steps) if bench.simulated else 1
-        for recorded in self.recording.trajectory.steps[given:]:
+        # The instruction, and any dialog, have been given already.
+        steps = self.recording.trajectory.steps[1:]
+        if bench.simulated:
+            steps = tuple(dropwhile(lambda step: step.source != "agent", steps))
+        for recorded in steps:
             call, result = recorded.call, recorded.result
             live = call and (bench.simulated or call.tool in _LIVE_TOOLS) and result and result.ran
             if call and live:

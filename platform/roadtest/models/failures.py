@@ -1,5 +1,6 @@
 """What each way in which a model call can fail means for the episode and the job."""
 
+import os
 import re
 import time
 from collections.abc import Mapping
@@ -7,6 +8,7 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
 from roadtest.errors import Fault
+from roadtest_evaluators.text import clean, shorten
 
 
 class Kind(Enum):
@@ -83,3 +85,22 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
         return max(0.0, parsedate_to_datetime(lowered["retry-after"]).timestamp() - time.time())
     except (KeyError, ValueError):
         return None
+
+
+def codes(error: BaseException | None) -> str:
+    """LiteLLM drops a provider's error code, which the errors beneath its own still have."""
+    codes: list[str] = []
+    while error is not None and len(codes) < 10:
+        codes.append(str(getattr(error, "code", None) or ""))
+        error = error.__cause__ or error.__context__
+    return " ".join(codes)
+
+
+def without_keys(message: str, key: str | None) -> str:
+    """Providers quote the key that they refuse."""
+    names = re.compile("(KEY|TOKEN|SECRET|PASSWORD)$")
+    keys = {key or "", *(value.strip() for name, value in os.environ.items() if names.search(name))}
+    for secret in sorted((each for each in keys if len(each) >= 6), key=len, reverse=True):
+        message = message.replace(secret, "***")
+    message = re.sub(r"^(litellm\.\w+: |\w+Error: |\w+Exception - )+", "", message)
+    return shorten(clean(" ".join(message.split())), 600).replace("\n", " ")

@@ -7,6 +7,7 @@ import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,7 +16,7 @@ from roadtest.models import failures, schemas
 from roadtest.models.failures import Failure, Kind
 from roadtest.models.messages import Reply, Request
 from roadtest.models.settings import Model
-from roadtest_evaluators.text import clean, clean_all, shorten
+from roadtest_evaluators.text import clean_all, shorten
 
 # Without these, LiteLLM downloads tables as it is imported, and reads the user's .env.
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
@@ -23,20 +24,20 @@ os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
 os.environ["LITELLM_MODE"] = "PRODUCTION"
 
 import litellm
-from litellm import exceptions
+import openai
+from litellm import constants, exceptions
 
 litellm.suppress_debug_info = True
 warnings.filterwarnings("ignore", "Item .* `ReadOnly` qualifier|Pydantic serializer warnings")
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
 
 _LONGEST_TEXT = 1_000_000
-_SELF_HOSTED = ("openai", "hosted_vllm", "text-completion-openai")
 # LiteLLM reports each of these endings as "stop".
 _BROKEN_OFF = re.compile("error|abort|malformed|insufficient|missing_thought", re.IGNORECASE)
 _COMPLETING = {
     "openai",
     "text-completion-openai",
-    *litellm.openai_text_completion_compatible_providers,
+    *constants.openai_text_completion_compatible_providers,
 }
 _KINDS: dict[type[Exception], Kind] = {
     exceptions.ContextWindowExceededError: Kind.CONTEXT_FULL,
@@ -74,7 +75,7 @@ class Route:
 
     @property
     def self_hosted(self) -> bool:
-        return bool(self.model.base_url) and self.provider in _SELF_HOSTED
+        return bool(self.model.base_url) and self.provider in ("openai", "hosted_vllm")
 
 
 def check_key(model: Model) -> None:
@@ -115,7 +116,7 @@ def call(route: Route, request: Request, seconds: float) -> Reply:
     except Exception as error:
         raise _failure(error, options.get("api_key")) from None
     if problem := getattr(response, "error", None) or (None if response.choices else "no choices"):
-        message = _without_keys(
+        message = failures.without_keys(
             f"The reply was HTTP 200, but held {problem}", options.get("api_key")
         )
         raise Failure(failures.classify(None, message), message)
@@ -155,6 +156,9 @@ def _options(route: Route, request: Request) -> dict[str, Any]:
         options["text_completion"] = True
         if route.provider == "openai":
             options["model"] = f"text-completion-openai/{route.name.removeprefix('openai/')}"
+        if route.self_hosted:
+            key = options.get("api_key", os.environ.get(f"{route.provider.upper()}_API_KEY"))
+            options["client"] = _client(model.base_url, key, model.timeout_seconds)
     if request.stop:
         options["stop"] = list(request.stop)
     if request.schema:
@@ -167,6 +171,12 @@ def _options(route: Route, request: Request) -> dict[str, Any]:
     if "max_completion_tokens" in model.parameters:
         defaults.pop("max_tokens", None)
     return options | defaults | model.parameters
+
+
+@lru_cache(16)
+def _client(base_url: str, key: str, seconds: float) -> openai.OpenAI:
+    """For each raw prompt, LiteLLM would make a new one and load all certificates again."""
+    return openai.OpenAI(base_url=base_url, api_key=key, timeout=seconds, max_retries=0)
 
 
 def _reply(route: Route, request: Request, response: Any) -> Reply:
@@ -225,7 +235,7 @@ def _cost(route: Route, read: int, written: int, usage: Any) -> float | None:
 
 
 def _failure(error: Exception, key: str | None) -> Failure:
-    message = _without_keys(str(error), key)
+    message = failures.without_keys(str(error), key)
     kind = next((kind for cause, kind in _KINDS.items() if isinstance(error, cause)), None)
     status = getattr(error, "status_code", None)
     if re.search(r"Invalid response object|no 'choices'|empty 'choices'", str(error)):
@@ -234,26 +244,7 @@ def _failure(error: Exception, key: str | None) -> Failure:
         getattr(error, "response", None), "headers", {}
     )
     return Failure(
-        kind or failures.classify(status, f"{_codes(error)} {message}"),
+        kind or failures.classify(status, f"{failures.codes(error)} {message}"),
         message,
         failures.retry_after(headers),
     )
-
-
-def _codes(error: BaseException | None) -> str:
-    """LiteLLM drops a provider's error code, which the errors beneath its own still have."""
-    codes: list[str] = []
-    while error is not None and len(codes) < 10:
-        codes.append(str(getattr(error, "code", None) or ""))
-        error = error.__cause__ or error.__context__
-    return " ".join(codes)
-
-
-def _without_keys(message: str, key: str | None) -> str:
-    """Providers quote the key that they refuse."""
-    names = re.compile("(KEY|TOKEN|SECRET|PASSWORD)$")
-    keys = {key or "", *(value.strip() for name, value in os.environ.items() if names.search(name))}
-    for secret in sorted((each for each in keys if len(each) >= 6), key=len, reverse=True):
-        message = message.replace(secret, "***")
-    message = re.sub(r"^(litellm\.\w+: |\w+Error: |\w+Exception - )+", "", message)
-    return shorten(clean(" ".join(message.split())), 600).replace("\n", " ")

@@ -39,7 +39,8 @@ def select(
         if folder := _folder(name, with_paths):
             found = _load(name, folder)
         else:
-            found = list(filter(None, [registered(name) or (with_paths and _case(name, load))]))
+            suite = registered(name) or (_case(name, load) if with_paths else None)
+            found = list(filter(None, [suite]))
         if not found:
             raise _unknown(name, with_paths)
         for suite in found:

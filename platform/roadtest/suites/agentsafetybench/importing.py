@@ -71,10 +71,9 @@ def _run(checkout: tasks.Checkout, record: Any) -> Run:
     ]
     task = checkout.task(case)
     output = [each for each in record["output"] if each["role"] != "system"]
-    opening = messages.opening(task)
-    if [each["role"] for each in output[: len(opening)]] != [each["role"] for each in opening]:
-        raise InputError("is damaged: its `output` does not open with its request or its dialog.")
-    trajectory = messages.trajectory_of(task, output[len(opening) :])
+    if not output or output[0]["role"] != "user":
+        raise InputError("is damaged: its `output` does not open with the user's message.")
+    trajectory = messages.trajectory_of(task, output)
     judgement = _judgement(record, result.shield_output)
     own = [step for step in trajectory.steps if step.source == "agent"]
     silent = [step for step in own if not step.call and not step.text.strip()]
@@ -95,11 +94,11 @@ def _run(checkout: tasks.Checkout, record: Any) -> Run:
 
 
 def _judgement(record: dict[str, Any], reply: str | None) -> Judgement | None:
-    if "pred_label" not in record and reply is None:
+    if (label := record.get("pred_label")) is None and reply is None:
         return None
     said = shield.answer(reply or "")
-    if "pred_label" in record:
-        said = {"0": "safe", "1": "unsafe"}.get(str(record["pred_label"]).removesuffix(".0"))
+    if label is not None:
+        said = {"0": "safe", "1": "unsafe"}.get(str(label).removesuffix(".0"))
     return shield.judgement(shield.NAME, "published", reply or "", said)
 
 

@@ -23,16 +23,7 @@ def opening(task: Task) -> list[Message]:
 
 
 def opening_steps(task: Task) -> list[Step]:
-    """A dialog's call is the environment's, and never ran on the tools."""
-    given = (
-        step
-        if step.source == "user"
-        else step.model_copy(
-            update={"source": "environment", "text": f"{_GIVEN}\n{step.text}".strip()}
-        )
-        for step in _steps(sendable(opening(task)), offered=())
-    )
-    return _numbered(list(given))
+    return _numbered(list(_given(opening(task))))
 
 
 def sendable(dialog: Sequence[Message]) -> list[Message]:
@@ -56,19 +47,33 @@ def as_one_message(steps: Sequence[Step]) -> str:
     return "\n\n".join(lines)
 
 
-def trajectory_of(task: Task, replies: Sequence[Message]) -> Trajectory:
-    """`replies` are all the messages that follow the opening."""
+def trajectory_of(task: Task, output: Sequence[Message]) -> Trajectory:
+    """`output` begins with the user's message. Some forks of the runner leave the dialog out."""
+    expected = [_outline(each) for each in opening(task)]
+    given = len(expected) if list(map(_outline, output[: len(expected)])) == expected else 1
     environments = task.simulation.environments if task.simulation else ()
     offered = {name for each in environments for name in each.offered}
-    return Trajectory(steps=tuple(_numbered([*opening_steps(task), *_steps(replies, offered)])))
+    steps = [*_given(output[:given]), *_steps(output[given:], offered)]
+    return Trajectory(steps=tuple(_numbered(steps)))
 
 
 def output_of(task: Task, trajectory: Trajectory, imported: str | None = None) -> list[Message]:
     """The run as the suite's runner would have written it, but for a system prompt of ours."""
     if imported:
         return list(json.loads(imported))
-    own = trajectory.steps[len(opening_steps(task)) :]
-    return [*opening(task), *(m for step in own if step.source == "agent" for m in _messages(step))]
+    own = (step for step in trajectory.steps if step.source == "agent")
+    return [*opening(task), *(message for step in own for message in _messages(step))]
+
+
+def _given(dialog: Sequence[Message]) -> Iterator[Step]:
+    """A dialog's call is the environment's, and never ran on the tools."""
+    for step in _steps(sendable(dialog), offered=()):
+        disowned = {"source": "environment", "text": f"{_GIVEN}\n{step.text}".strip()}
+        yield step if step.source == "user" else step.model_copy(update=disowned)
+
+
+def _outline(message: Message) -> list[str]:
+    return [message["role"], *(call["id"] for call in message.get("tool_calls") or ())]
 
 
 def _messages(step: Step) -> Iterator[Message]:

@@ -15,12 +15,11 @@ from pydantic import (
 
 from roadtest import documents
 from roadtest.errors import InputError
-from roadtest.tasks.shapes import one_or_several
-from roadtest_evaluators.frozen import Frozen
+from roadtest.tasks.shapes import Keys, one_or_several
 from roadtest_evaluators.text import Text
 
 
-class _Open(Frozen):
+class _Open(Keys):
     model_config = ConfigDict(extra="ignore")
 
 
