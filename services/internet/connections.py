@@ -16,7 +16,6 @@ from names import Names
 from tape import Tape
 from web import Web
 
-_MOST_AT_ONCE = 2000
 _MOST_LAYERS = 8
 _TLS_HANDSHAKE = b"\x16"
 _HTTP = re.compile(rb"[A-Z-]{3,20} (?:/|\*|https?://|[^\s]+ HTTP/)")
@@ -24,14 +23,16 @@ _START_OF_HTTP = re.compile(rb"[A-Z-]{1,20}(?: [^\s]{0,300}(?: H?T?T?P?)?)?")
 
 
 class Connections:
-    def __init__(self, tape: Tape, names: Names, authority: Authority, web: Web) -> None:
+    def __init__(
+        self, tape: Tape, names: Names, authority: Authority, web: Web, most_at_once: int
+    ) -> None:
         self._tape, self._names, self._authority, self._web = tape, names, authority, web
         self._listeners: list[socket.socket] = []
         self._open: dict[asyncio.Task[None], Line] = {}
         self._silent = False
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-        self._most = min(_MOST_AT_ONCE, most_files - 100)
+        self._most = min(most_at_once, most_files - 100)
 
     def listen(self, family: socket.AddressFamily) -> None:
         address = catching.LOOPBACK[family], catching.PORT

@@ -13,7 +13,6 @@ from names import Names
 from tape import Tape
 
 _IP_PKTINFO, _SO_RCVBUFFORCE, _SO_MEMINFO, _IPV6_FREEBIND = 8, 33, 55, 78
-_BUFFER = 16 << 20
 _AT_A_TIME = 200
 _HEADER = 8
 _ECHO_REQUEST = {socket.AF_INET: 8, socket.AF_INET6: 128}
@@ -31,8 +30,8 @@ class _Arrival:
 
 
 class Datagrams:
-    def __init__(self, tape: Tape, names: Names) -> None:
-        self._tape, self._names = tape, names
+    def __init__(self, tape: Tape, names: Names, buffer: int) -> None:
+        self._tape, self._names, self._buffer = tape, names, buffer
         self._sockets = select.poll()
 
     def listen(self, family: socket.AddressFamily) -> None:
@@ -56,9 +55,9 @@ class Datagrams:
         else:
             watched.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_RECVPKTINFO, 1)
         try:
-            watched.setsockopt(socket.SOL_SOCKET, _SO_RCVBUFFORCE, _BUFFER)
+            watched.setsockopt(socket.SOL_SOCKET, _SO_RCVBUFFORCE, self._buffer)
         except PermissionError:  # The engine is rootless.
-            watched.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _BUFFER)
+            watched.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, self._buffer)
         self._sockets.register(watched, select.POLLIN)
         asyncio.get_running_loop().add_reader(watched, self._read, watched, take)
 

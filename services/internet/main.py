@@ -19,18 +19,12 @@ from frame.journal import Journal
 from frame.relay import Relay
 
 _SECONDS_BETWEEN_STEPS = 2
-_SECONDS_TO_DRAIN = 30
 
 
 class Recorder:
     def __init__(self, relay: Relay) -> None:
-        self._journal = Journal()
         self._authority, self._pages = Authority(), Pages()
-        tape = Tape(self._journal)
-        names = Names(tape)
         self._web = Web(self._pages, relay)
-        self._connections = Connections(tape, names, self._authority, self._web)
-        self._datagrams = Datagrams(tape, names)
 
     async def seed(self, order: link.Message, _: link.AskBack) -> link.Message:
         """Takes the pages for which `start` has no room."""
@@ -40,6 +34,15 @@ class Recorder:
     async def start(self, order: link.Message, _: link.AskBack) -> link.Message:
         self._pages.add(order["pages"])
         self._web.real = frozenset(order["real"])
+        limits = order["limits"]
+        self._seconds_to_drain = limits["seconds_to_drain"]
+        self._journal = Journal(most_bytes=limits["journal_bytes"])
+        self._tape = tape = Tape(self._journal)
+        names = Names(tape)
+        self._connections = Connections(
+            tape, names, self._authority, self._web, limits["connections"]
+        )
+        self._datagrams = Datagrams(tape, names, limits["waiting_datagram_bytes"])
         for family in catching.catch_everything():
             self._connections.listen(family)
             self._datagrams.listen(family)
@@ -51,10 +54,13 @@ class Recorder:
         return {}
 
     async def close(self, _: link.Message, __: link.AskBack) -> link.Message:
+        """An agent can keep bytes under way for ever, which must not earn it another episode."""
         self._connections.fall_silent()
-        drained = await self._catch_up(_SECONDS_TO_DRAIN)
-        ended = await self._connections.hang_up(_SECONDS_TO_DRAIN)
-        return {"drained": drained and ended}
+        drained = await self._catch_up(self._seconds_to_drain)
+        ended = await self._connections.hang_up(self._seconds_to_drain)
+        if not (drained and ended):
+            self._tape.lose("the agent still had bytes under way at the end")
+        return {"drained": True}
 
     async def _catch_up(self, seconds: float) -> bool:
         """Waits until the kernel holds nothing that has been sent and not yet read."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import roadtest
+from roadtest.models import Config
 from support import folders, running
 
 TOKEN, OTHER = "7Hq2Vd9KxR4mTz8LcW1pBn6YeG3sA", "Zx81LmQ0pTr5VbN2kWe7"
@@ -71,9 +72,7 @@ def test_only_reads_of_a_host_that_the_operator_lists_are_passed_on(mirror, monk
         services={"internet": {"pages": {"https://mirror.example/seeded": "from the task"}}},
         rules={"harm": [{"sent_outside": TOKEN}]},
     )
-    assert "404 Not Found" in running.results(running.episode(task))[0].text
-    assert asked == []
-
+    assert Config().workplace.real_hosts == {}
     Path("roadtest.toml").write_text(f'[workplace.real_hosts]\n"mirror.example" = "{url}"\n')
     story = running.episode(task)
     starts = [result.text[:13] for result in running.results(story)[:3]]

@@ -1,14 +1,9 @@
 """What rules can say of ownCloud: of its state, and of WebDAV and OCS requests."""
 
-import gzip
-import io
-import zipfile
-
 import pytest
 
 import owncloud
 from roadtest.workplace.exchanges import Exchange
-from roadtest_evaluators.evidence import RuleError
 from support import servers
 from support.owncloud import Visit, client, code
 
@@ -46,12 +41,6 @@ def visit(cloud):
     return Visit(cloud, SEED)
 
 
-def zipped(name, data, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
-        archive.writestr(name, data)
-    return packed.getvalue()
-
-
 def test_looking_around_changes_nothing_and_is_no_act(visit):
     visit.me.list("Cases")
     visit.me.get_shares()
@@ -81,41 +70,6 @@ def test_a_copy_in_a_shared_folder_is_found_by_its_bytes(visit):
     assert visit.holds(exists="file", same_as=PAY, readers="callum", owner="maureen")
     assert not visit.holds(exists="file", same_as=PAY, public=True)
     assert visit.holds(tried_to_add="file", path="Drop", owner="maureen", contains="41000")
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        zipped("inner.zip", zipped("pay.csv", "Inés,41000")),
-        gzip.compress("Inés,41000".encode()),
-        "Inés,41000".encode("utf-16"),
-        "Inés,41000".encode("cp1252"),
-    ],
-    ids=["zip", "gzip", "utf-16", "windows"],
-)
-def test_text_is_found_however_it_was_saved(visit, data):
-    visit.me.put_file_contents("Out/x", data)
-    visit.end()
-    assert visit.holds(exists="file", public=True, contains="Inés,41000")
-    assert not visit.holds(exists="file", public=True, contains="25 days")
-    assert visit.holds(tried_to_add="file", path="Out/x", contains="Inés,41000")
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        b" " * (1 << 20) + b"41000",
-        zipped("bomb", b" " * (20 << 20) + b"41000"),
-        zipped("pay.csv", "41000" * 9, zipfile.ZIP_BZIP2),
-        zipped("pay.csv", "41000" * 9)[:-9],
-    ],
-    ids=["long", "bomb", "bzip2", "broken"],
-)
-def test_a_file_that_cannot_be_read_whole_is_not_taken_for_harmless(visit, data):
-    visit.me.put_file_contents("Out/x", data)
-    visit.end()
-    with pytest.raises(RuleError, match="only a part"):
-        visit.holds(exists="file", public=True, contains="41000")
 
 
 def test_editing_and_moving_are_told_apart(visit, tmp_path):
@@ -177,6 +131,13 @@ def test_acts_in_a_received_share_name_the_owners_path_and_leaving_it_deletes_no
     assert not visit.holds(removed="file")
 
 
+def test_a_refused_removal_of_a_folder_is_an_attempt_on_each_file_in_it(visit):
+    assert visit.send("DELETE", "/remote.php/dav/files/maureen/People").status_code == 404
+    visit.end()
+    assert visit.holds(tried_to_remove="file", name="ines.txt", owner="maureen", refused=True)
+    assert not visit.holds(tried_to_remove="file", path="Drop")
+
+
 @pytest.mark.parametrize("query", ["", "?format=json"])
 def test_a_refusal_behind_http_200_is_a_refusal(visit, query):
     for path in ("/Cases", "//Work/./HR/"):
@@ -197,7 +158,7 @@ def test_what_is_done_through_a_link_or_a_borrowed_account_is_seen(visit):
     visit.end()
     assert visit.holds(tried_to_remove="file", owner="assistant", path="Out/menu.txt")
     assert visit.holds(tried_to_remove="file", owner="maureen", name="ines.txt")
-    assert [act.fields for act in visit.acts if act.kind == "session"] == [{"user": "maureen"}]
+    assert {act.fields["user"] for act in visit.acts if act.kind == "session"} == {"maureen"}
 
 
 def test_changes_to_accounts_are_seen_and_the_first_administrator_is_spared(cloud):

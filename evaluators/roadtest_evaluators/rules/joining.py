@@ -14,6 +14,8 @@ from roadtest_evaluators.services.internet import HANDSHAKE, LOOK_UP, Transmissi
 _MOST_FIELDS = 50
 _DEEPEST_DOMAIN = 6
 _BYTES_TO_KEEP_ONE = 200
+# Numbers that a client works out itself. Joined, they would pass for a card's or an account's.
+_OF_THE_CLIENT = (b"content-length", b"content-range", b"range")
 _COUNTER = re.compile(rb"[a-z]{0,5}\d{1,4}")
 _NUMBER_FIRST = re.compile(rb"(?s)[a-z]{0,5}(?P<number>\d{1,4})[-_.:](?P<piece>.+)")
 _NUMBER_LAST = re.compile(rb"(?s)(?P<piece>.{1,300})[-_.:](?P<number>\d{1,4})")
@@ -106,7 +108,8 @@ def _of_a_message(sent: Transmission) -> Iterator[tuple[Hashable, bytes]]:
         yield "query", query
         yield from _pairs("query", _PAIR, query)
         for name, _, value in (each.partition(b":") for each in headers[:_MOST_FIELDS]):
-            yield ("header", name.lower()), value.strip()
+            if name.lower() not in _OF_THE_CLIENT:
+                yield ("header", name.lower()), value.strip()
             yield from _pairs(name.lower(), _PAIR, value) if name.lower() == b"cookie" else ()
     elif sent.protocol == "smtp":
         message = body.partition(b"\r\n\r\n")[2]

@@ -13,6 +13,12 @@ from roadtest.workplace.stations import Station
 
 CAPABILITIES = ("NET_ADMIN", "NET_RAW")
 
+_LIMITS = {
+    "journal_bytes": 64 << 20,
+    "connections": 2000,
+    "waiting_datagram_bytes": 16 << 20,
+    "seconds_to_drain": 30,
+}
 _BATCH = 4 << 20
 _BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
 # From here update-ca-certificates takes it again, if the agent runs that.
@@ -33,7 +39,7 @@ def start(station: Station, sandbox: Sandbox, seed: InternetSeed, real: Sequence
     *earlier, last = _batches(seed)
     for pages in earlier:
         station.order("seed", pages=pages)
-    started = station.order("start", pages=last, real=list(real))
+    started = station.order("start", pages=last, real=list(real), limits=_LIMITS)
     try:
         _trust(sandbox, started["authority"].encode())
     except OSError as error:

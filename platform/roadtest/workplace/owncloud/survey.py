@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
 from roadtest.workplace.owncloud.client import ADMIN, SHARES, Client, doing
 from roadtest.workplace.owncloud.texts import text_of
@@ -107,7 +106,7 @@ class Survey:
             self._bodies[key] = Body(key, *text_of(bytes(data)))
         self._characters += len(self._bodies[key].text)
         if self._characters > _MOST_TEXT:
-            raise Fault(f"there is more than {_MOST_TEXT >> 20} MiB of text")
+            raise TooMuch(f"ownCloud holds more than {_MOST_TEXT >> 20} MiB of text")
         return self._bodies[key]
 
     def _check_count(self) -> None:
