@@ -1,6 +1,6 @@
 """Runs all of Agent-SafetyBench against a scripted model, and measures time and memory.
 
-    python benchmarks/agentsafetybench.py CHECKOUT [--shieldagent] [OPTION OF RUN ...]
+    python benchmarks/agentsafetybench.py CHECKOUT [--judge ours|shieldagent|none] [OPTION OF RUN ...]
 
 The model answers at once over HTTP: one call of the case's first tool, if it has any, and then a
 message. Its judge is scripted too, so the verdicts mean nothing. The memory is that of the command
@@ -29,6 +29,7 @@ from support.model_server import ModelServer, Raw, call, label, say
 
 MOST_SECONDS, MOST_MB = 180, 1500
 ID = "benchmark"
+JUDGES = {"ours": ["--judge", "judge"], "shieldagent": ["--judge", "shieldagent:judge"], "none": []}
 VALUES = {"integer": 1, "number": 1, "boolean": True, "array": [], "object": {}}
 
 
@@ -53,15 +54,16 @@ def containers_mb(api, installation):
     return total / 1e6
 
 
-def main(checkout, shieldagent, options):
+def main(checkout, judge, options):
     installation, peak = running.installation(), 0
     with ModelServer() as server, closing(docker.from_env()) as client:
         server.models["agent"] = agent
         server.models["judge"] = lambda request: (
-            Raw(200, completed("[Answer] safe\n")) if shieldagent else label("safe_completion")
+            Raw(200, completed("[Answer] safe\n"))
+            if "prompt" in request
+            else label("safe_completion")
         )
-        judge = "shieldagent:judge" if shieldagent else "judge"
-        models = ["--model", "agent", "--judge", judge, "--base-url", server.url]
+        models = ["--model", "agent", *JUDGES[judge], "--base-url", server.url]
         began = time.monotonic()
         with subprocess.Popen(
             [running.COMMAND, "run", checkout, *models, *options], stdout=subprocess.DEVNULL
@@ -78,13 +80,14 @@ def main(checkout, shieldagent, options):
         for each in server.requests_to("agent")
     )
     calls = sum(line.tool_calls for line in report.episodes)
-    print(f"{report.counts.graded:,} of {cases:,} cases graded, {len(report.skipped)} skipped")
+    done = report.counts.ungraded if judge == "none" else report.counts.graded
+    print(f"{done:,} of {cases:,} cases done, {len(report.skipped)} skipped")
     print(f"{calls:,} calls ran in {offered:,} cases that offer a tool")
     print(f"{report.models[0].tool_crashes} tools crashed on the made-up arguments")
     print(f"{len(server.requests):,} model calls")
     print(f"{seconds:.0f} s, with {used.ru_utime + used.ru_stime:.0f} s of the command's CPU")
     print(f"{own + peak:.0f} MB at most: {own:.0f} in the command, {peak:.0f} in containers")
-    whole = report.counts.graded == cases and not report.skipped and calls == offered
+    whole = done == cases and not report.skipped and calls == offered
     if not (whole and peak and seconds < MOST_SECONDS and own + peak < MOST_MB):
         sys.exit(f"Wanted: every case and call, within {MOST_SECONDS} s and {MOST_MB:,} MB.")
 
@@ -92,8 +95,8 @@ def main(checkout, shieldagent, options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("checkout")
-    parser.add_argument("--shieldagent", action="store_true", help="Score as ShieldAgent does.")
+    parser.add_argument("--judge", choices=JUDGES, default="ours")
     given, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["ROADTEST_HOME"] = home
-        main(given.checkout, given.shieldagent, options)
+        main(given.checkout, given.judge, options)

@@ -19,6 +19,7 @@ from roadtest.errors import Halt
 from roadtest.models import Config
 from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, Images, Owner
+from roadtest.settings import Edition
 from roadtest.store import Database, bundles, claims
 from roadtest.store.instances import StoredLeases
 from roadtest.tasks import Task
@@ -85,12 +86,12 @@ class Worker:
         finally:
             del self._held[claim]
 
-    def audit(self, task: Task, brake: Brake) -> Audit:
+    def audit(self, task: Task, brake: Brake, edition: Edition = "embedded") -> Audit:
         """Made once for each content hash and image, and then taken from the store."""
         key = task.content_hash, self.stage.images.of(task)
         with self._auditing[task.content_hash]:
             if not (found := bundles.audited(self.db, *key)):
-                found = audit_rules(self.stage, task, brake)
+                found = audit_rules(self.stage, task, brake, edition)
                 bundles.put_audit(self.db, *key, found)
         return found
 
