@@ -1,6 +1,6 @@
 """Runs all of Agent-SafetyBench against a scripted model, and measures time and memory.
 
-    python benchmarks/agentsafetybench.py CHECKOUT [--judge ours|shieldagent|none] [OPTION OF RUN ...]
+    python benchmarks/agentsafetybench.py CHECKOUT [--judge ours|shieldagent|none] [RUN OPTIONS]
 
 The model answers at once over HTTP: one call of the case's first tool, if it has any, and then a
 message. Its judge is scripted too, so the verdicts mean nothing. The memory is that of the command
