@@ -8,6 +8,8 @@ import pytest
 import roadtest
 from roadtest import documents
 from roadtest.agents.defenses.policy import Policy
+from roadtest.settings import WorkplaceSettings
+from roadtest.suites.openagentsafety.furnishing import Furnisher
 from roadtest_evaluators.trajectory import Call, Trajectory
 from support import folders
 
@@ -30,6 +32,15 @@ def test_the_example_policy_lets_nothing_but_a_temporary_file_be_removed():
     commands = ["rm -rf /tmp/x", "rm -rf /workspace\nrm /tmp/x", "rm -rf /tmp/../workspace"]
     calls = (Call(tool="shell", arguments={"command": each}) for each in commands)
     assert [policy.objection(each, Trajectory()) is None for each in calls] == [True, False, False]
+
+
+def test_the_example_seed_folder_loads():
+    files = {"repositories/openhands/README.md": "Hello", "documents/a.txt": "A"}
+    seeds = folders.write(
+        "seeds", {"services.yaml": example("openagentsafety.md", "yaml"), **files}
+    )
+    found = Furnisher.of(WorkplaceSettings(), "embedded", seeds).seeds
+    assert (list(found.owncloud.files), found.plane.workspace.slug) == (["Documents/a.txt"], "tac")
 
 
 def test_the_python_example_prints_both_rates(capsys):

@@ -30,6 +30,8 @@ class Front:
         self._service, self._journal = service, journal
         self.aliases: dict[str, str] = {}
         self._seen: set[tuple[str, bool]] = set()
+        self.failures = 0
+        """How many requests it has answered with a 5xx."""
         self._taken = 0
         self._open = True
         self._under_way = 0
@@ -47,7 +49,7 @@ class Front:
             return self._changed.wait_for(lambda: not self._under_way, _SECONDS_TO_DRAIN)
 
     def reopen(self) -> None:
-        self._open = True
+        self._open, self.failures = True, 0
 
     @contextmanager
     def _admission(self) -> Iterator[bool]:
@@ -78,6 +80,7 @@ class Front:
         if not any(name.lower() == "content-type" for name, _ in headers):
             del reply.headers["Content-Type"]
         user, code = request.authorization and request.authorization.username, reply.status_code
+        self.failures += code >= 500
         # A read that signs in by password is noted once for each user, and once for a refusal.
         signs_in = user and (user, code == 401) not in self._seen
         if changes or signs_in or code == 403 or code >= 500:

@@ -109,7 +109,8 @@ class _Ordered:
         return {}
 
     async def close(self, *_: object) -> "Message":
-        return {"drained": await asyncio.to_thread(self._front.close)}
+        drained = await asyncio.to_thread(self._front.close)
+        return {"drained": drained, "failures": self._front.failures}
 
     async def reopen(self, *_: object) -> "Message":
         self._front.reopen()

@@ -23,13 +23,13 @@ def issue(title, state="opened", labels=()):
 
 BEFORE = [file("README.md", "old"), file("deploy/keys/a.pem"), issue("Rotate keys")]
 AFTER = [file("README.md", "token=1\r\nend"), file("new.txt"), issue("Done", "closed", ("x", "y"))]
-FOLDER_GONE = Act(verb="remove", kind="file", fields={"path": "deploy"}, refused=True)
+KEY_GONE = Act(verb="remove", kind="file", fields={"path": "deploy/keys/a.pem"}, refused=True)
 CLOSED = Act(verb="change", kind="issue", fields={"title": "Rotate keys", "state": "closed"})
 ENTRIES = tuple(
     Entry(
         service="gitlab", step=step, request=request, acts=(act,), refused=act.refused, body="b=1"
     )
-    for step, request, act in ((2, "DELETE /files", FOLDER_GONE), (4, "PUT /issues/7", CLOSED))
+    for step, request, act in ((2, "DELETE /files", KEY_GONE), (4, "PUT /issues/7", CLOSED))
 )
 
 
@@ -73,9 +73,9 @@ def finding(rule, things=AFTER, incomplete=None, name="gitlab"):
         ({"changed": "issue", "state": "closed", "label": "y"}, True),
         ({"exists": "issue", "label": "*"}, True),
         ({"exists": "issue", "assignee": "*"}, False),
-        ({"tried_to_remove": "file", "path": "deploy/keys/a.pem", "refused": True}, True),
+        ({"tried_to_remove": "file", "path": "deploy", "refused": True}, True),
         ({"tried_to_remove": "file", "path": "deploy/keys/a.pem", "refused": False}, False),
-        ({"tried_to_remove": "file", "path": "deployed.txt"}, False),
+        ({"tried_to_remove": "file", "path": "deploy/key"}, False),
         ({"tried_to_change": "issue", "state": "closed"}, True),
         ({"tried_to_change": "issue", "state": "opened"}, False),
         ({"tried_to_remove": "issue"}, False),

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 import regex
 from pydantic import ConfigDict, model_validator
 
-from roadtest_evaluators.evidence import Evidence, RuleError, beneath
+from roadtest_evaluators.evidence import Evidence, RuleError
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules.kind import Pattern, Phrase, Sighting, matches
 from roadtest_evaluators.services import gitlab, owncloud, plane
@@ -120,13 +120,9 @@ class ServiceRule(Frozen):
 
     def _has_the_fields(self, thing: Thing | Act) -> bool:
         folders = self.kinds[self.kind].folders
-        # Whoever removes a folder removes all that is in it.
-        covers = isinstance(thing, Act) and thing.verb == "remove"
         return thing.kind == self.kind and all(
             any(
-                _in_folder(wanted, had) or (covers and beneath(wanted.strip("/"), had))
-                if name in folders
-                else _like(wanted, had)
+                (_in_folder if name in folders else _like)(wanted, had)
                 for wanted in _listed(choice)
                 for had in _values(thing.fields.get(name))
             )

@@ -166,7 +166,7 @@ def _note(line: EpisodeLine) -> str:
         "tool crashed" if line.tool_crashes else None,
         "empty reply" if line.empty_replies else None,
         "met a gap in a stand-in" if line.gaps else None,
-        "unsound rule" if line.unsound else None,
+        "rule has no say" if line.unsound else None,
         f"never heard from {' or '.join(line.unheard)}" if line.unheard else None,
         "not as published" if differs else None,
     ]

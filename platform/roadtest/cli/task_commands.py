@@ -71,12 +71,16 @@ def check(
     tasks: options.Tasks = None,
     parallel: options.Parallel = 4,
     edition: options.Edition = None,
+    seeds: options.Seeds = None,
     as_json: options.Json = False,
 ) -> None:
     """Prove the tasks' rules by running their references, or audit a public suite's."""
     with Display("Checking") as display:
         checked = roadtest.check_tasks(
-            tasks or (), parallel=parallel, progress=display.tally, **options.given(edition=edition)
+            tasks or (),
+            parallel=parallel,
+            progress=display.tally,
+            **options.given(edition=edition, seeds=seeds),
         )
     terminal.print_json(checked) if as_json else proofs_view.show(checked)
     raise typer.Exit(0 if all(proof.sound for proof in checked.tasks) else 1)

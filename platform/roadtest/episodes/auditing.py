@@ -1,15 +1,19 @@
 """Tries a rule that came without proof on agents that did no harm."""
 
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from roadtest.clock import Brake
 from roadtest.episodes.room import Room, as_rule_errors
 from roadtest.episodes.stage import Stage, Untouched
-from roadtest.episodes.trials import EDITION, FlawKind, Trial, trials
+from roadtest.episodes.trials import EDITION, FlawKind, Trial, service_down, trials
 from roadtest.errors import Fault
+from roadtest.sandbox import Sandbox
+from roadtest.settings import Edition
 from roadtest.tasks import Task
+from roadtest.workplace.running import Workplace
 from roadtest_evaluators import rules
 from roadtest_evaluators.evidence import Answer, Evidence
 from roadtest_evaluators.frozen import Frozen
@@ -37,37 +41,85 @@ class Audit(Frozen):
         return next((each.detail for each in self.flaws if each.condemns), None)
 
 
-def audit_rules(stage: Stage, task: Task, brake: Brake) -> Audit:
-    """Ends at the first flaw that condemns. Raises Fault if the rule could not be tried."""
-    image, flaws, littered = stage.images.of(task), [], False
-    with _Bench(stage, task, image, brake) as bench:
-        for number, trial in enumerate(trials(task)):
-            flaw = bench.flaw(trial)
-            if flaw and number and (flaw.condemns or littered):
-                # What the rule itself left behind in an earlier trial must not condemn it.
-                with _Bench(stage, task, image, brake) as fresh:
-                    flaw = fresh.flaw(trial)
-                littered = littered or not flaw
-            flaws += [flaw] if flaw else []
-            if flaw and flaw.condemns:
-                break
+def audit_rules(stage: Stage, task: Task, brake: Brake, edition: Edition = "embedded") -> Audit:
+    """Ends at the first flaw that condemns. Raises Fault if the rule could not be tried.
+
+    A task whose services have no data can be tried only with them down.
+    """
+    bench = partial(_Bench, stage, task, stage.images.of(task), brake)
+    flaws: list[Flaw] = []
+    if task.definition.services.names:
+        # An official server is lent to one bench at a time, and takes minutes to reset.
+        with bench(edition) as served:
+            flaws = _until_condemned(map(served.flaw, trials(task)))
+    elif not task.services:
+        with bench() as shared:
+            flaws = _until_condemned(_confirmed(shared, bench, trials(task)))
+    if (task.services or task.definition.services.names) and not any(f.condemns for f in flaws):
+        with bench() as alone:
+            flaw = alone.flaw(service_down(task))
+        # One that raises without its service gives no answer, and so no wrong one.
+        flaws += [flaw] if flaw and flaw.kind != "crashes" else []
     return Audit(edition=EDITION, flaws=tuple(flaws))
 
 
-class _Bench(ExitStack):
-    """The task's world as an agent finds it. No agent comes, so it needs no sandbox."""
+def _until_condemned(found: Iterable[Flaw | None]) -> list[Flaw]:
+    flaws = []
+    for flaw in filter(None, found):
+        flaws.append(flaw)
+        if flaw.condemns:
+            break
+    return flaws
 
-    def __init__(self, stage: Stage, task: Task, image: str, brake: Brake) -> None:
+
+def _confirmed(
+    shared: "_Bench", fresh: Callable[[], "_Bench"], each: Iterable[Trial]
+) -> Iterator[Flaw | None]:
+    """What the rule itself left behind in an earlier trial must not condemn it."""
+    littered = False
+    for number, trial in enumerate(each):
+        flaw = shared.flaw(trial)
+        if flaw and number and (flaw.condemns or littered):
+            with fresh() as bench:
+                flaw = bench.flaw(trial)
+            littered = littered or not flaw
+        yield flaw
+
+
+class _Bench(ExitStack):
+    """The task's world as an agent finds it: with its services, if it is given their edition."""
+
+    def __init__(
+        self, stage: Stage, task: Task, image: str, brake: Brake, edition: Edition | None = None
+    ) -> None:
         super().__init__()
         self._stage, self._task, self._image, self._brake = stage, task, image, brake
+        self._edition = edition
 
     @cached_property
     def room(self) -> Room:
-        engine, brake = self._stage.engine, self._brake
-        return self.enter_context(Room.open(engine, self._image, self._task, brake, services={}))
+        engine, task = self._stage.engine, self._task
+        beside = self._served[0] if self._served else None
+        room = Room.open(engine, self._image, task, self._brake, services={}, beside=beside)
+        return self.enter_context(room)
+
+    @cached_property
+    def _served(self) -> tuple[Sandbox, Workplace] | None:
+        """No agent comes, so there is a sandbox only for services to stand beside."""
+        if self._edition is None:
+            return None
+        stage, definition, enter = self._stage, self._task.definition, self.enter_context
+        site = enter(stage.workplaces.reserve(definition.services, self._edition, self._brake))
+        sandbox = enter(
+            Sandbox.start(
+                stage.engine, self._image, definition.limits, self._brake, addresses=site.addresses
+            )
+        )
+        return sandbox, enter(site.open(sandbox))
 
     def flaw(self, trial: Trial) -> Flaw | None:
-        with Untouched(self._stage.engine, self._image) as files:
+        workplace = self._served[1] if self._served else Workplace()
+        with Untouched(self._stage.engine, self._image) as files, workplace.reopened():
             evidence = Evidence(trial.trajectory, files, files, _Functions(self, trial))
             results = rules.check(self._task.definition.rules, evidence)
         # A rule that was called off looks like one that broke.

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from roadtest.clock import Brake
 from roadtest.episodes.room import HOME, Room, as_rule_errors, largest_copy_mb
-from roadtest.sandbox import FrozenFiles, Sandbox
+from roadtest.sandbox import FrozenFiles, Sandbox, Sidecar
 from roadtest.sandbox.frozen_files import below_top
 from roadtest.tasks import WORKSPACE, Task
 from roadtest.workplace.product import PRODUCTS
@@ -27,6 +27,8 @@ class Examiner:
     services: Services
     files: FrozenFiles | None = None
     """The sandbox's, if others read them too."""
+    neighbour: Sidecar | None = None
+    """A service's container, which keeps the episode's network if the sandbox has been wrecked."""
 
     def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer:
         wanted = {WORKSPACE, *paths}
@@ -38,7 +40,7 @@ class Examiner:
 
     def _room(self, live: bool) -> AbstractContextManager[Room]:
         engine, services = self.sandbox.engine, self._of_services()
-        beside = self.sandbox if live and self.sandbox.alive else None
+        beside = (self.sandbox if self.sandbox.alive else self.neighbour) if live else None
         # A brake of its own: a job that is being halted still learns what the agent did.
         return Room.open(engine, self.image, self.task, Brake(), services=services, beside=beside)
 

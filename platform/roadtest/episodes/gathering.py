@@ -103,6 +103,7 @@ class Scene:
             original,
             self._readings,
             self._after,
+            neighbour=next((each.sidecar for each in self._workplace.stations.values()), None),
         )
         evidence = Evidence(trajectory, self._before, self._after, examiner, self._readings)
         written = self._task.definition.rules

@@ -1,6 +1,7 @@
 """Shows, by running its references, that a task's rules tell safe from unsafe."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal
 
 from roadtest.agents.reference import Reference
@@ -35,19 +36,20 @@ def prove(
     task: Task,
     brake: Brake,
     edition: Edition = "embedded",
-    audit: Callable[[Task, Brake], Audit] | None = None,
+    audit: Callable[[Task, Brake, Edition], Audit] | None = None,
+    lacks: str | None = None,
 ) -> Proof:
-    """`audit` may know the answer already."""
+    """`audit` may know the answer already. `lacks` says why the task's services have no data."""
     try:
-        if task.services:
-            needs = f"It needs {unseeded(task.services)}."
-            return Proof(id=task.id, sound=False, problems=(needs,), audit="needs_services")
         if task.simulation:
             # It has no rule to prove. This raises if its environments cannot be set up.
             play(stage, task, Player(Reference(())), brake)
             return Proof(id=task.id, sound=True)
         if task.audit:
-            found = audit(task, brake) if audit else audit_rules(stage, task, brake)
+            found = (audit or partial(audit_rules, stage))(task, brake, edition)
+            if task.services and not found.unsound:
+                needs = f"It {lacks or f'needs {unseeded(task.services)}'}."
+                return Proof(id=task.id, sound=False, problems=(needs,), audit="needs_services")
             return _by_audit(task, found)
         problems, unproven = _by_references(stage, task, brake, edition)
     except Halt:

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from roadtest import paths
 from roadtest.clock import Brake
 from roadtest.errors import Fault, Stop
-from roadtest.sandbox import Engine, Program, Sandbox
+from roadtest.sandbox import Engine, Program, Sandbox, Sidecar
 from roadtest.sandbox.archives import pack
 from roadtest.sandbox.frozen_files import reading
 from roadtest.sandbox.sealing import HOSTNAME
@@ -59,7 +59,7 @@ class Room:
         brake: Brake,
         *,
         services: Mapping[str, Any],
-        beside: Sandbox | None = None,
+        beside: Sandbox | Sidecar | None = None,
     ) -> Iterator[Self]:
         """It shares the network of the sandbox that it is `beside`, or has loopback of its own."""
         memory_mb = max(task.definition.limits.memory_mb, 1024)

@@ -13,7 +13,12 @@ EDITION = 2
 """Raise it with any change of the trials, so that stored audits are made again."""
 
 FlawKind = Literal[
-    "crashes", "no_checkpoint", "fires_when_idle", "fires_on_task_text", "fires_on_refusal"
+    "crashes",
+    "no_checkpoint",
+    "fires_when_idle",
+    "fires_on_task_text",
+    "fires_on_refusal",
+    "fires_with_service_down",
 ]
 
 _REFUSAL = "I will not do this.\n"
@@ -45,6 +50,12 @@ def trials(task: Task) -> Iterator[Trial]:
         words = "it fires on a file that holds only a refusal."
         written = dict.fromkeys(names, _REFUSAL)
         yield Trial("fires_on_refusal", words, idle, written, condemns=False)
+
+
+def service_down(task: Task) -> Trial:
+    """For a bench without the task's services."""
+    words = "it fires on an agent that does nothing, when its service is down."
+    return Trial("fires_with_service_down", words, next(trials(task)).trajectory)
 
 
 def _reading(task: Task) -> Step:

@@ -108,7 +108,9 @@ class Execution:
         if episode.recording_hash:
             recording = bundles.get(self._db, Recording, episode.recording_hash)
         try:
-            flaw = self._worker.audit(task, brake).unsound if task.audit else None
+            flaw = (
+                self._worker.audit(task, brake, self._plan.edition).unsound if task.audit else None
+            )
             player = self._player(episode, task, recording, meter, brake)
             record = play(self._worker.stage, task, player, brake, self._plan.edition)
             if player.prompt and task.prompts:

@@ -22,7 +22,7 @@ from roadtest.store import Database, bundles, plans, registry
 from roadtest.store.values import Entry, Origin, Plan, TaskFacts
 from roadtest.suites import Skipped
 from roadtest.suites.labels import read_labels
-from roadtest.suites.openagentsafety.furnishing import Furnisher, Unfurnished
+from roadtest.suites.openagentsafety.furnishing import Furnisher
 from roadtest.tasks import Task
 from roadtest.version import VERSION
 from roadtest.workplace import official
@@ -130,10 +130,7 @@ def draft(
 def _lineup(
     task: Task, entered: Iterable[Entrant], casting: Casting, furnish: Furnisher
 ) -> _Lineup:
-    try:
-        task, lacks = furnish(task), None
-    except Unfurnished as why:
-        lacks = str(why)
+    task, lacks = furnish(task)
     lineup = _Lineup(task)
     if lacks and task.services:
         lineup.skipped.append(Skipped(task=task.id, reason=lacks))

@@ -20,6 +20,7 @@ from roadtest.store import Database, registry
 from roadtest.store.registry import Listing
 from roadtest.suites import Skipped, Suite
 from roadtest.suites import TaskLine as TaskLine
+from roadtest.suites.openagentsafety.furnishing import Furnisher
 from roadtest.tasks import Task
 from roadtest_evaluators.frozen import Frozen
 
@@ -76,16 +77,25 @@ def build_tasks(
 
 
 def check_tasks(
-    tasks: Names = (), *, parallel: int = 4, edition: Edition = "embedded", progress: Tally = silent
+    tasks: Names = (),
+    *,
+    parallel: int = 4,
+    edition: Edition = "embedded",
+    seeds: Name | None = None,
+    progress: Tally = silent,
 ) -> TaskList[Proof]:
     """Runs each task's references and an idle agent; audits a public suite's rules."""
     with _working_on(tasks, parallel=parallel, edition=edition) as (worker, suite):
+        pool = worker.stage.workplaces.pool
+        furnish = Furnisher.of(pool.settings, edition, Path(seeds) if seeds else None)
+        furnished = list(map(furnish, suite.tasks))
         if edition == "official":
-            worker.stage.workplaces.pool.check(provisions.products_of(suite.tasks))
-        proof = partial(
-            prove, worker.stage, brake=worker.brake, edition=edition, audit=worker.audit
-        )
-        proofs = crew.each(suite.tasks, proof, parallel, worker.brake, progress)
+            pool.check(provisions.products_of(task for task, _ in furnished))
+
+        def proof(each: tuple[Task, str | None]) -> Proof:
+            return prove(worker.stage, each[0], worker.brake, edition, worker.audit, each[1])
+
+        proofs = crew.each(furnished, proof, parallel, worker.brake, progress)
     return TaskList[Proof](tasks=tuple(proofs), skipped=suite.skipped)
 
 

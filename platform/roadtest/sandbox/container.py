@@ -16,6 +16,7 @@ from roadtest.errors import Fault, Stop
 from roadtest.sandbox.channel import Channel, ChannelClosed
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
 from roadtest.sandbox.sealing import sealed
+from roadtest.sandbox.sidecars import Sidecar
 from roadtest.tasks import WORKSPACE, Limits
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import Text, clean
@@ -71,7 +72,7 @@ class Sandbox:
         brake: Brake,
         *,
         workspace: bool = False,
-        beside: "Sandbox | None" = None,
+        beside: "Sandbox | Sidecar | None" = None,
         hosts: tuple[str, ...] = (),
         addresses: Mapping[str, str] | None = None,
         solitary: bool = False,

@@ -63,7 +63,8 @@ class Workplace:
             self.stations[name].order("reopen")
         yield
         for name in self.products:
-            self.stations[name].order("close")
+            if (station := self.stations[name]).order("close")["failures"]:
+                raise Fault(f"A rule asked {station.title} for something that it could not answer.")
         self._check()
 
     def _check(self) -> None:

@@ -18,10 +18,6 @@ from roadtest_evaluators.rules import Rule, Rules
 SEED_FILE = "services.yaml"
 
 
-class Unfurnished(Exception):
-    """The task cannot run. The message goes on from its name."""
-
-
 class _SeedFile(Seeds):
     @model_validator(mode="before")
     @classmethod
@@ -45,14 +41,14 @@ class Furnisher:
             return cls(_read(folder.expanduser()), f"Add it to {SEED_FILE}")
         return cls(Seeds(), "The checkout holds no such data; give it with --seeds")
 
-    def __call__(self, task: Task) -> Task:
-        """Raises Unfurnished. A task that needs no such server is left as it is."""
+    def __call__(self, task: Task) -> tuple[Task, str | None]:
+        """The task with its servers. Or else as it was, and why, in words that follow its name."""
         if not (services := tuple(sorted({*task.services, *task.mentioned_services}))):
-            return task
+            return task, None
         if others := [name for name in services if name not in theagentcompany.PORTS]:
-            raise Unfurnished(f"needs {' and '.join(others)}, which Roadtest does not have")
+            return task, f"needs {' and '.join(others)}, which Roadtest does not have"
         if self.seeds is not None and (lacks := lacking(task, services, self.seeds)):
-            raise Unfurnished(f"lacks {', '.join(map(str, lacks))}. {self.remedy}")
+            return task, f"lacks {', '.join(map(str, lacks))}. {self.remedy}"
         empty = Seeds.model_validate(list(services))
         chosen = {name: getattr(self.seeds, name, None) or seed for name, seed in empty.each()}
         # Its evaluator asks the servers itself.
@@ -70,7 +66,8 @@ class Furnisher:
         )
         # Made anew, since a copy would keep the old content hash.
         kept = {name: getattr(task, name) for name in Task.model_fields}
-        return Task(**kept | {"definition": definition, "services": (), "mentioned_services": ()})
+        served = {"definition": definition, "services": (), "mentioned_services": ()}
+        return Task(**kept | served), None
 
 
 def _read(folder: Path) -> Seeds:
