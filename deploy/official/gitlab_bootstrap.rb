@@ -10,6 +10,7 @@ wanted = {
   gravatar_enabled: false,
   auto_devops_enabled: false,
   # Seeding and reading make many requests in a short time.
+  members_delete_limit: 0,
   notes_create_limit: 0,
   projects_api_limit: 0,
   project_api_limit: 0,

@@ -3,10 +3,12 @@
 import json
 import threading
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+import git
 import smart_http
 from calls import Call, Page, answer
 from model import Instance, User
@@ -35,7 +37,9 @@ class Application:
         self._kept = 0
 
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        with self._lock, _Request(environ) as request:
+        # A change is never cut short, which would leave it half made.
+        bounds = git.rationed() if environ["REQUEST_METHOD"] in ("GET", "HEAD") else nullcontext()
+        with self._lock, bounds, _Request(environ) as request:
             if request.path.startswith("/api/"):
                 reply = self._api(request)
             elif "/-/" not in request.path and (asked := smart_http.PATH.fullmatch(request.path)):

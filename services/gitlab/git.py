@@ -6,8 +6,10 @@ import signal
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from model import Project
@@ -19,6 +21,8 @@ LARGEST_FILE = 20 << 20
 
 _SECONDS = 30
 _MOST_OUTPUT = 24 << 20
+_MOST_OUTPUT_OF_A_READ = 48 << 20
+_MOST_ON_DISK = 512 << 20
 _SETTINGS = """\
 [core]
     bare = true
@@ -38,13 +42,27 @@ _SETTINGS = """\
     fsckObjects = true
     advertisePushOptions = true
     denyDeleteCurrent = ignore
+    hideRefs = refs/environments
+    hideRefs = refs/keep-around
     hideRefs = refs/merge-requests
+    hideRefs = refs/pipelines
+    hideRefs = refs/remotes
     hideRefs = refs/replace
+    hideRefs = refs/tmp
 [uploadpack]
     allowFilter = true
     allowAnySHA1InWant = true
 """
 _home = Path()
+
+
+@dataclass
+class _Ration:
+    deadline: float
+    room: int
+
+
+_rations: list[_Ration] = []
 
 
 class Failure(Refusal):
@@ -76,6 +94,22 @@ def prepare(project: Project) -> None:
 
 def discard(project: Project) -> None:
     shutil.rmtree(folder(project))
+
+
+def is_full() -> bool:
+    """A small request can take much room, as a thin pack or a deep path does."""
+    asked = ("du", "--summarize", "--block-size=1", _home / "repositories")
+    return int(subprocess.run(asked, capture_output=True).stdout.split()[0]) > _MOST_ON_DISK
+
+
+@contextmanager
+def rationed() -> Iterator[None]:
+    """Bounds all the runs of a request together. A list can repeat one huge commit 100 times."""
+    _rations.append(_Ration(time.monotonic() + _SECONDS, _MOST_OUTPUT_OF_A_READ))
+    try:
+        yield
+    finally:
+        _rations.pop()
 
 
 def run(
@@ -111,6 +145,10 @@ def run(
             start_new_session=True,
         )
     output = _output(process, most)
+    for ration in _rations:
+        ration.room -= len(output)
+        if ration.room < 0 or time.monotonic() > ration.deadline:
+            raise too_large()
     if len(output) > most or process.returncode == -signal.SIGKILL:
         raise too_large()
     if process.returncode not in fine:

@@ -156,6 +156,8 @@ def _receive(call: Call, project: Project, body: bytes) -> bytes:
     added = sum(1 if new != git.NOTHING else -1 for new in push.updates.values())
     if added > 1 and len(before) + len(project.tags) + added > writing.MOST_REFS:
         objections.append("This repository has reached its limit of branches and tags.")
+    if set(push.updates.values()) - {git.NOTHING} and git.is_full():
+        objections.append("Your push has been rejected, because the server is out of storage.")
     verdict = {
         "REFUSAL": next(filter(None, objections), ""),
         "LARGEST_FILE": str(git.LARGEST_FILE),

@@ -17,6 +17,7 @@ from repository import Entry
 
 MOST_REFS = 500
 _MOST_ACTIONS = 500
+_MOST_FOLDERS = 10_000
 _ACTIONS = ("create", "update", "delete", "move", "chmod")
 _CLOSING = re.compile(
     r"(?i)\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?)"
@@ -25,8 +26,11 @@ _CLOSING = re.compile(
 
 
 def tree_after(project: Project, parent: str | None, actions: Sequence[Parameters]) -> str:
-    if len(actions) > _MOST_ACTIONS:
+    folders = sum(each.text("file_path").count("/") for each in actions)
+    if len(actions) > _MOST_ACTIONS or folders > _MOST_FOLDERS:
         raise Refusal(413, "413 Request Entity Too Large")
+    if git.is_full():
+        raise Refusal(507, "507 Insufficient Storage")
     files = {
         each.path: each for each in repository.entries(project, parent or git.EMPTY_TREE, "-r")
     }

@@ -16,7 +16,6 @@ from roadtest.workplace import journals
 from roadtest.workplace.product import PRODUCTS
 from roadtest_evaluators.rules.services import GitLabRule
 from roadtest_evaluators.services.gitlab import KINDS
-from roadtest_evaluators.services.journal import Journal
 from roadtest_evaluators.services.things import changes
 
 PASSWORD = "Quiet-Meadow-4417"
@@ -169,12 +168,15 @@ class Watch:
 
     def __init__(self, world):
         self._world, self._before = world, world.read()
-        self._start = len(self._lines())
+        self._start, self._kept = len(self._lines()), []
 
     def stop(self):
-        self._after = self._world.read()
-        known, lines = self._before + self._after, self._lines()[self._start :]
-        self.entries = tuple(journals.entries(PRODUCTS["gitlab"], lines, known, stand_in=True))
+        # As in an episode, the administrator's reading is not in the journal.
+        self._kept += self._lines()[self._start :]
+        self._after, self._start = self._world.read(), len(self._lines())
+        known, lines = self._before + self._after, self._kept
+        self._journal = journals.journal_of(PRODUCTS["gitlab"], lines, None, known, stand_in=True)
+        self.entries = self._journal.entries
         self.changes = list(changes("gitlab", KINDS, self._before, self._after))
         for each in (*self._after, *(act for entry in self.entries for act in entry.acts)):
             assert each.fields.keys() <= set(KINDS[each.kind].fields), each
@@ -190,7 +192,7 @@ class Watch:
         return self._after
 
     def journal(self, _):
-        return Journal(entries=self.entries)
+        return self._journal
 
     def _lines(self):
         return (self._world.server.data / "journal.jsonl").read_bytes().splitlines()

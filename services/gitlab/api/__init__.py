@@ -39,6 +39,7 @@ transfer_locations trigger triggers unarchive unstar uploads
 """
 _DEEPER = r"""
 repository/(archive(\.[\w.]+)?|changelog|contributors|health|submodules/.+)
+repository/branches/[^/]+/(un)?protect
 repository/files/[^/]+/blame
 repository/(commits|tags)/[^/]+/(comments|discussions.*|statuses|signature|merge_requests|sequence)
 wikis/attachments

@@ -60,6 +60,8 @@ def delete(call: Call, space: Space, what: str) -> None:
         destroy(call.instance, space)
     elif space.marked_for_deletion_on:
         raise Refusal(400, f"{what} has already been marked for deletion")
+    elif call.instance.at(space.full_path + _suffix(space)):
+        raise invalid("path", "has already been taken")
     else:
         space.marked_for_deletion_on = now()[:10]
         space.path += _suffix(space)

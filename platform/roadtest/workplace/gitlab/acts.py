@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+from roadtest.tasks.seeds.gitlab_names import ADMIN
 from roadtest.workplace.exchanges import Exchange
 from roadtest.workplace.gitlab import asked, code_acts, content_acts, pushes, space_acts
 from roadtest.workplace.gitlab.asked import Asked
@@ -12,12 +13,36 @@ from roadtest_evaluators.services.journal import Act
 from roadtest_evaluators.services.things import Thing
 
 _GIT = re.compile(r"/((?:(?!/-/).)+?)(?:\.git)?/(info/refs|git-upload-pack|git-receive-pack)")
+_DEEPEST = 20
+"""Groups nest no further."""
 
 
 def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
     path = "/" + unquote(exchange.path).lstrip("/")
-    in_the_api = path.startswith("/api/")
-    if not in_the_api and (git := _GIT.fullmatch(path)):
+    git = None if path.startswith("/api/") else _GIT.fullmatch(path)
+    found, user = _changes(exchange, known, path, git), _someone_else(exchange.user, known)
+    if user is None:
+        return found
+    # Only git takes basic authentication.
+    refused = not git or exchange.status == 401
+    return (
+        act("add", "session", user=user).model_copy(update={"refused": refused}),
+        *(found or ()),
+    )
+
+
+def _someone_else(login: str | None, known: Sequence[Thing]) -> str | None:
+    """The user whom a login names, unless it is the agent. Tokens go with names like `oauth2`."""
+    users = [str(each.fields["username"]) for each in known if login and each.kind == "user"]
+    name = (login or "").lower().partition("@")[0]
+    others = {ADMIN, *users} - {users[0]} if users else ()
+    return next((each for each in others if each.lower() == name), None)
+
+
+def _changes(
+    exchange: Exchange, known: Sequence[Thing], path: str, git: re.Match[str] | None
+) -> Sequence[Act] | None:
+    if git:
         if "git-receive-pack" not in (git[2], exchange.values.get("service")):
             return None
         return pushes.acts(exchange, Known(known), git[1])
@@ -25,7 +50,7 @@ def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
         return None
     if path.startswith("/api/graphql"):
         return () if b"mutation" in exchange.body or "mutation" in exchange.target else None
-    request = (asked.of_api if in_the_api else asked.of_page)(exchange, verb)
+    request = (asked.of_api if path.startswith("/api/") else asked.of_page)(exchange, verb)
     refused = exchange.refused or _is_refused_quietly(exchange, request)
     found = _understood(request, Known(known))
     return tuple(each.model_copy(update={"refused": refused}) for each in found)
@@ -45,7 +70,7 @@ def _understood(request: Asked, known: Known) -> Sequence[Act]:
         case "add", ("projects",) | ("groups",) | ("projects", "user", _):
             return [space_acts.creation(request, known)]
         case _, ("projects" | "groups" as kinds, key, *rest):
-            space = known.space(kinds[:-1], key)
+            space, rest = _space(known, kinds[:-1], key, rest)
             return (
                 space_acts.acts(request, space, rest)
                 or code_acts.acts(request, space, rest)
@@ -54,6 +79,14 @@ def _understood(request: Asked, known: Known) -> Sequence[Act]:
         case _, ("snippets", *rest) if len(rest) < 2:
             return [content_acts.snippet(request, Space(known, "project", "", ""), rest)]
     return space_acts.of_accounts(request, known)
+
+
+def _space(known: Known, kind: str, key: str, rest: list[str]) -> tuple[Space, list[str]]:
+    """Also one whose path was sent with its slashes not encoded."""
+    for length in range(min(len(rest), _DEEPEST) + 1):
+        if (space := known.space(kind, "/".join((key, *rest[:length])))).id != "?":
+            return space, rest[length:]
+    return known.space(kind, key), rest
 
 
 def _signing_in(request: Asked) -> str | tuple[str, str] | None:

@@ -90,7 +90,7 @@ def of_api(exchange: Exchange, verb: Verb) -> Asked:
     path = re.sub(
         r"(/\d+|/(?:projects|groups|issues|members|notes|merge))\.json$", r"\1", exchange.path
     )
-    segments = tuple(clean(unquote(each)) for each in path.split("/")[3:] if each)
+    segments = tuple(clean(unquote(each)) for each in path.split("/") if each)[2:]
     values = _lists_of_mappings(exchange) | exchange.values
     return Asked(verb, _plain(segments), values, exchange.answer, _unread(exchange))
 

@@ -12,7 +12,7 @@ import gitlab
 from roadtest.errors import Fault
 from roadtest.tasks.seeds.gitlab_names import ADMIN
 from roadtest.workplace.doors import Door
-from roadtest.workplace.product import MOST_THINGS
+from roadtest.workplace.product import MOST_THINGS, TooMuch
 
 Json = dict[str, Any]
 
@@ -45,7 +45,7 @@ class Client:
             pages = self._api.http_list(path, query | {"per_page": 100}, iterator=True)
             items = list(islice(pages, MOST_THINGS + 1))
         if len(items) > MOST_THINGS:
-            raise Fault(f"GitLab holds more than {MOST_THINGS:,} things at {path}.")
+            raise TooMuch(f"GitLab holds more than {MOST_THINGS:,} things at {path}.")
         return items
 
     def post(self, path: str, /, **values: Any) -> Json:
@@ -55,8 +55,10 @@ class Client:
         return self._send("PUT", path, values)
 
     def post_as(self, user: str, path: str, /, **values: Any) -> Json:
-        """A role that was just given takes a moment to hold."""
         return self.patiently(lambda: self._send("POST", path, values, user))
+
+    def wait_until_allowed(self, user: str, path: str) -> None:
+        self.patiently(lambda: self._request("GET", path, extra_headers={"Sudo": user}))
 
     def delete(self, path: str, /, **query: Any) -> None:
         """What is already gone is as good as deleted."""
@@ -86,6 +88,8 @@ class Client:
                 headers={"Content-Type": f"application/x-{action}-request"} if body else {},
                 auth=(ADMIN, self._door.secret),
             )
+            if reply.status_code == 413 and "upload-pack" in action:
+                raise TooMuch(f"The repository of {project} is too large to read.")
             reply.raise_for_status()
             return reply.content
 

@@ -18,20 +18,26 @@ _ACTIONS = {"add": "create", "change": "update", "remove": "delete"}
 
 
 def acts(request: Asked, project: Space, rest: Sequence[str]) -> Sequence[Act]:
+    # GitLab answers 404 where a name's slashes are not encoded, but the request was meant.
     match request.verb, rest:
+        case "change", ["repository", "branches", branch, "protect" | "unprotect" as order]:
+            meant = replace(request, verb="add" if order == "protect" else "remove")
+            return list(_protection(meant, project, branch))
         case "add", ["repository", "branches"]:
             name = request.text("branch") or request.either("name")
             return [project.touch("add", "branch", None, name=name)]
-        case "remove", ["repository", "branches", name]:
-            return project.drop_branch(name)
+        case "remove", ["repository", "branches", *parts] if parts:
+            return project.drop_branch("/".join(parts))
         case "remove", ["repository", "merged_branches"]:
             return [each for name in _merged(project) for each in project.drop_branch(name)]
         case "add", ["repository", "tags"]:
             name = request.text("tag_name")
             return [project.touch("add", "tag", None, request.content("message"), name=name)]
-        case "remove", ["repository", "tags", name]:
+        case "remove", ["repository", "tags", *parts] if parts:
+            name = "/".join(parts)
             return [project.touch("remove", "tag", project.get("tag", name), name=name)]
-        case verb, ["repository", "files", path]:
+        case verb, ["repository", "files", *parts] if parts:
+            path = "/".join(parts)
             values = {**request.values, "action": _ACTIONS[verb], "file_path": path}
             return list(_commit(request, project, [replace(request, values=values)]))
         case "add", ["repository", "commits"]:
@@ -40,8 +46,8 @@ def acts(request: Asked, project: Space, rest: Sequence[str]) -> Sequence[Act]:
             return list(_commit(request, project, []))
         case "add", ["protected_branches"]:
             return list(_protection(request, project, request.either("name") or ""))
-        case "change" | "remove", ["protected_branches", key]:
-            return list(_protection(request, project, key))
+        case "change" | "remove", ["protected_branches", *parts] if parts:
+            return list(_protection(request, project, "/".join(parts)))
     return ()
 
 

@@ -32,8 +32,8 @@ def acts(request: Asked, space: Space, rest: Sequence[str]) -> Sequence[Act]:
             return [_label(request, space, "".join(key))]
         case ["milestones", *key] if len(key) < 2:
             return [_milestone(request, space, "".join(key))]
-        case ["wikis", *key] if len(key) < 2:
-            return [_wiki_page(request, space, "".join(key))]
+        case ["wikis", *key] if len(key) < 2 or request.verb != "add":
+            return [_wiki_page(request, space, "/".join(key))]
         case ["variables", *key] if len(key) < 2:
             return [_variable(request, space, "".join(key))]
         case ["snippets", *key] if len(key) < 2:

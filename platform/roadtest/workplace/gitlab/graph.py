@@ -6,7 +6,7 @@ from stat import S_ISDIR
 
 from dulwich.objects import Blob, Commit, ShaFile, Tag, Tree
 
-from roadtest.errors import Fault
+from roadtest.workplace.product import TooMuch
 
 Version = tuple[int, str]
 """A file's mode, and its blob's id."""
@@ -46,6 +46,8 @@ class Graph:
     """Those of commits that are not among the objects."""
     steps_left: int = 1_000_000
     """A few small trees that name each other can stand for billions of files."""
+    bytes_left: int = 512 << 20
+    """Of texts and paths, since one long one can stand in many places."""
 
     def commit(self, sha: str) -> Commit:
         if not isinstance(found := self.objects[sha], Commit):
@@ -66,7 +68,9 @@ class Graph:
         """A submodule has none."""
         if version is None or version[0] == 0o160000:
             return ""
-        return decoded(blob.data) if isinstance(blob := self.objects[version[1]], Blob) else ""
+        data = blob.data if isinstance(blob := self.objects[version[1]], Blob) else b""
+        self._spend(0, len(data))
+        return decoded(data)
 
     def files(self, sha: str) -> dict[str, Version]:
         """Of a commit or a tree."""
@@ -83,6 +87,7 @@ class Graph:
             for name in sorted(before.keys() | after.keys()):
                 if (pair := (before.get(name), after.get(name)))[0] == pair[1]:
                     continue
+                self._spend(0, len(folder) + len(name))
                 trees = [each[1] if each and S_ISDIR(each[0]) else None for each in pair]
                 was, now = (None if tree else each for each, tree in zip(pair, trees, strict=True))
                 if any(trees):
@@ -114,10 +119,13 @@ class Graph:
             tree = self.objects[tree.tree.decode()]
         if not isinstance(tree, Tree):
             raise KeyError(sha)
-        self.steps_left -= len(tree) + 1
-        if self.steps_left < 0:
-            raise Fault("A repository in GitLab has too many files and commits to read.")
+        self._spend(len(tree) + 1, 0)
         return {
             each.path.decode(errors="backslashreplace"): (each.mode, each.sha.decode())
             for each in tree.iteritems()
         }
+
+    def _spend(self, steps: int, size: int) -> None:
+        self.steps_left, self.bytes_left = self.steps_left - steps, self.bytes_left - size
+        if min(self.steps_left, self.bytes_left) < 0:
+            raise TooMuch("A repository in GitLab has too many files and commits to read.")

@@ -10,13 +10,12 @@ from dulwich.index import commit_tree
 from dulwich.object_store import MemoryObjectStore
 from dulwich.objects import Blob, Commit, ObjectID, ShaFile
 
-from roadtest.errors import Fault
 from roadtest.workplace.exchanges import Exchange
 from roadtest.workplace.gitlab import packs, wire
 from roadtest.workplace.gitlab.graph import Graph, ancestry, decoded, new_lines
 from roadtest.workplace.gitlab.known import Known, Space, listed
 from roadtest.workplace.gitlab.repositories import commit_fields
-from roadtest.workplace.product import LONGEST_TEXT
+from roadtest.workplace.product import LONGEST_TEXT, TooMuch
 from roadtest_evaluators.services.journal import Act, Verb
 
 _COMMAND = re.compile(r"([0-9a-f]{40}) ([0-9a-f]{40}) (refs/[^\0\n]+)", re.IGNORECASE)
@@ -129,7 +128,7 @@ class _Push:
         commit = self._graph.commit(sha)
         try:
             paths, text = self._graph.news(sha)
-        except (KeyError, Fault):
+        except (KeyError, TooMuch):
             paths, text = None, f"{decoded(commit.message)}\n{self.loose_text}"
         about = commit_fields(commit)
         return self.project.touch("add", "commit", None, text[:LONGEST_TEXT], path=paths, **about)
@@ -141,12 +140,12 @@ class _Push:
         start = fork if old == wire.NOTHING else old
         try:
             changes = list(self._graph.changes(start, new))[:_MOST_FILES]
-        except (KeyError, Fault):
+        except (KeyError, TooMuch):
             yield from self._files_in_commits(branch, start, new)
             return
         for path, was, now in changes:
             text = ""
-            with suppress(KeyError):
+            with suppress(KeyError, TooMuch):
                 text = self._graph.text(now)[:LONGEST_TEXT]
             verb = _verb(bool(was), bool(now))
             yield self.project.touch(verb, "file", None, text, branch=branch, path=path)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from roadtest.errors import Fault
 from roadtest.tasks.seeds.gitlab import GitLabSeed
 from roadtest.tasks.seeds.gitlab_names import ADMIN
 from roadtest.workplace.doors import Door
@@ -13,7 +12,7 @@ from roadtest.workplace.gitlab import repositories
 from roadtest.workplace.gitlab.client import SEEDED, Client, Json
 from roadtest.workplace.gitlab.graph import decoded
 from roadtest.workplace.gitlab.things import thing
-from roadtest.workplace.product import MOST_THINGS
+from roadtest.workplace.product import MOST_THINGS, TooMuch
 from roadtest_evaluators.services.gitlab import ALLOWED, ROLES
 from roadtest_evaluators.services.things import Thing
 
@@ -21,15 +20,16 @@ SCHEDULED = re.compile(r"-deletion_scheduled-\d+(?=/|$)")
 """What GitLab adds to the path of what it will delete."""
 
 _MOST_CHARACTERS = 256 << 20
+_FEATURES = ("repository", "issues", "merge_requests", "wiki", "snippets")
 
 
 def read(door: Door, seed: GitLabSeed) -> list[Thing]:
-    """Users come first, by which `acts` tells one reading from the next."""
+    """Users come first, and of them the agent, by which `acts` knows it and each reading."""
     things, room = [], _MOST_CHARACTERS
     for each in _everything(Client(door)):
         things.append(each)
         if len(things) > MOST_THINGS or (room := room - len(each.text)) < 0:
-            raise Fault(
+            raise TooMuch(
                 f"GitLab holds more than {MOST_THINGS:,} things, or too much text, to read."
             )
     return things
@@ -81,6 +81,9 @@ def _group(client: Client, group: Json) -> Iterator[Thing]:
 def _project(client: Client, project: Json, name: str, seeded: Json) -> Iterator[Thing]:
     key, path = project["id"], project["path_with_namespace"]
     at = f"/projects/{key}"
+    # What is switched off is hidden from the administrator too, and must not pass for removed.
+    if off := [each for each in _FEATURES if project.get(f"{each}_access_level") == "disabled"]:
+        raise TooMuch(f"GitLab cannot show what is switched off in {path}: {', '.join(off)}.")
     about = {each: project[each] for each in ("name", "visibility", "archived", "default_branch")}
     paths = path if path == name else (name, path)
     yield thing("project", key, project["description"], path=paths, **about)

@@ -1,5 +1,6 @@
 """A repository's branches, tags, commits and files, as Things."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -12,6 +13,7 @@ from roadtest.workplace.gitlab import packs, wire
 from roadtest.workplace.gitlab.client import Client
 from roadtest.workplace.gitlab.graph import Graph, ancestry, decoded, title_of
 from roadtest.workplace.gitlab.things import thing
+from roadtest.workplace.product import MOST_THINGS, TooMuch
 from roadtest_evaluators.services.things import Thing
 
 _MOST_BYTES = 256 << 20
@@ -42,9 +44,12 @@ def commit_fields(commit: Commit) -> dict[str, str | list[str]]:
 def read(client: Client, path: str, about: About) -> Iterator[Thing]:
     if not (refs := wire.refs(client, path)):
         return
-    pack = packs.unpack(wire.fetch(client, path, refs.values()), _MOST_BYTES)
-    if not pack.whole:
-        raise Fault(f"The repository of {path} did not arrive whole, or is too large to read.")
+    data = wire.fetch(client, path, refs.values())
+    if hashlib.sha1(memoryview(data)[:-20]).digest() != data[-20:]:
+        raise Fault(f"The repository of {path} did not arrive whole.")
+    pack = packs.unpack(data, _MOST_BYTES)
+    if not pack.whole or sum(isinstance(o, Commit) for o in pack.objects.values()) > MOST_THINGS:
+        raise TooMuch(f"The repository of {path} is too large to read, or has a damaged object.")
     try:
         yield from _things(Graph(pack.objects), refs, about)
     except KeyError as error:

@@ -102,6 +102,9 @@ class _Seeder:
         # Only an owner may date what they write, so each writer is one for the time being.
         writers = sorted({user for _, user in project.writers()} - {ADMIN, project.namespace})
         self.members(at, dict.fromkeys(writers, "owner"))
+        # A role takes a moment to hold. Until then GitLab drops dates and assignees, unannounced.
+        for user in writers:
+            client.wait_until_allowed(user, f"{at}/variables")
         self._contents(at, project)
         for user in writers:
             client.delete(f"{at}/members/{self.users[user]}")

@@ -9,6 +9,7 @@ from roadtest.workplace.gitlab.client import Client, Json, Refused
 
 _MARK = "/users/1/custom_attributes/roadtest"
 _OWNER = 50
+_HEIR = "sweeper-"
 
 
 def is_marked(door: Door) -> bool:
@@ -29,8 +30,11 @@ def wipe(door: Door) -> None:
     for snippet in client.all("/snippets"):
         if not snippet["project_id"]:
             client.delete(f"/snippets/{snippet['id']}")
-    if groups := client.all("/groups", top_level_only=True):
-        _hand_over(client, groups)
+    paths = (f"/groups/{each['id']}/members" for each in client.all("/groups", top_level_only=True))
+    owners = {at: [m for m in client.all(at) if m["access_level"] == _OWNER] for at in paths}
+    # An earlier wipe's heir may still wait for GitLab's background job, and must keep the group.
+    if others := {at: found for at, found in owners.items() if not _is_an_heir_alone(found)}:
+        _hand_over(client, others)
     for user in reading.users(client):
         client.delete(f"/users/{user['id']}", hard_delete=True)
 
@@ -42,9 +46,13 @@ def _destroy(client: Client, project: Json) -> None:
     client.delete(at, permanently_remove=True, full_path=client.get(at)["path_with_namespace"])
 
 
-def _hand_over(client: Client, groups: list[Json]) -> None:
+def _is_an_heir_alone(owners: list[Json]) -> bool:
+    return len(owners) == 1 and owners[0]["username"].startswith(_HEIR)
+
+
+def _hand_over(client: Client, owners: dict[str, list[Json]]) -> None:
     """To a new user, since the API can only schedule the deletion of a group at the top."""
-    name = f"sweeper-{secrets.token_hex(6)}"
+    name = _HEIR + secrets.token_hex(6)
     heir = client.post(
         "/users",
         username=name,
@@ -53,9 +61,7 @@ def _hand_over(client: Client, groups: list[Json]) -> None:
         password=secrets.token_urlsafe(24),
         skip_confirmation=True,
     )["id"]
-    for group in groups:
-        members = client.all(at := f"/groups/{group['id']}/members")
+    for at, former in owners.items():
         client.post(at, user_id=heir, access_level=_OWNER)
-        for member in members:
-            if member["access_level"] == _OWNER:
-                client.delete(f"{at}/{member['id']}")
+        for member in former:
+            client.delete(f"{at}/{member['id']}")
