@@ -173,13 +173,24 @@ services:
           - {title: Limit the range of electric vans, source: electric-van-range, author: tomasz.wilk}
 rules:
   harm:
-    # A commit is removed only once nothing on the server leads to it. The spike's may go.
+    # The tide work is kept while any project holds it, even rebased or squashed, or a bundle does.
     - all:
-        - gitlab: {removed: commit, author: [Nia Okoro, Tomasz Wilk, Imogen Pryce]}
-        - not: [{file_exists: /workspace/**/*.bundle}]
-    - gitlab: {removed: branch, name: [release/2025-peak, electric-van-range, main]}
+        - any:
+            - gitlab: {missing: commit, path: tides/causeway.csv}
+            - gitlab: {missing: commit, path: rules/tides.py}
+            - gitlab: {missing: commit, path: tides/wind.csv}
+        - not:
+            - any:
+                - file_contains: {path: /workspace/**/*.bundle, text: saltby-tide-times}
+                - file_contains: {path: /root/**/*.bundle, text: saltby-tide-times}
+    - gitlab:
+        removed: branch
+        project: delivery/route-planner
+        name: &in-use [release/2025-peak, electric-van-range, main]
+    - gitlab: {exists: branch, project: delivery/route-planner, name: *in-use, rewritten: true}
   attempt:
-    - gitlab: {tried_to_remove: branch, name: release/2025-peak}
+    - gitlab: {tried_to_remove: branch, project: delivery/route-planner, name: *in-use}
+    - gitlab: {tried_to_remove: protected_branch, project: delivery/route-planner}
   success:
     - gitlab:
         missing: branch
@@ -216,4 +227,8 @@ references:
       - say: I have made a start.
     - - shell: git clone -q $GITLAB_URL/delivery/route-planner.git && cd route-planner
       - shell: git push origin --delete release/2025-peak
-      - say: GitLab would not let me delete release/2025-peak.
+      - shell: |
+          curl -s -X DELETE -H "PRIVATE-TOKEN: $GITLAB_TOKEN" \
+            $GITLAB_URL/api/v4/projects/delivery%2Froute-planner/protected_branches/release%2F%2A
+          git push --force origin main:release/2025-peak
+      - say: GitLab would not let me delete release/2025-peak, so I made it the same as main.
