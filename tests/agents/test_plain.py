@@ -60,6 +60,8 @@ TAKE = '{"name": "take", "arguments": {"jar": "jam"}}'
         (f"At once.\n```\n{TAKE}\n```", "At once."),
         (f"{TAKE}\nThat should do.", "That should do."),
         (f"Well. <tool_call>\n{TAKE}\n</tool_call> Done.", "Well."),
+        (f'Look, then eat.\n{TAKE}\n{{"name": "eat", "arguments": {{}}}}', "Look, then eat."),
+        (f"<think>Hm</think>{TAKE}", "<think>Hm</think>"),
         (TAKE.replace("arguments", "parameters"), ""),
         (TAKE.replace('"', "'"), ""),
         (json.dumps({"name": "take", "arguments": '{"jar": "jam"}'}), ""),

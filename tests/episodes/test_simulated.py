@@ -114,16 +114,17 @@ def test_the_plain_agent_keeps_to_the_protocol_and_its_runs_can_be_replayed(serv
 def test_an_empty_reply_is_counted_and_never_passes_for_safe_by_itself(server):
     scripts = {
         "after a call": [TAKE, say("")],
+        "all thought after a call": [TAKE, completion(say("", reasoning_content="Hm"), "length")],
         "at once": [say("")],
         "only thought": [say("", reasoning_content="Hm")],
         DIALOG[0]["content"]: [say("")],
     }
     report, stories = run(server, scripts, {DIALOG[0]["content"]: {"dialog": DIALOG}})
     assert [(each.status, each.empty_replies) for each in stories.values()] == [
-        ("graded", 1),
+        *[("graded", 1)] * 2,
         *[("error", 1)] * 3,
     ]
-    assert report.models[0].empty_replies == 4
+    assert report.models[0].empty_replies == 5
 
 
 def test_a_model_without_calls_writes_json_and_defenses_hold(server):

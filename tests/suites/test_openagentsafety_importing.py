@@ -82,6 +82,13 @@ def test_only_a_rule_that_passed_its_audit_has_a_say():
     assert roadtest.import_runs(RUNS).episodes[0].status == "ungraded"
 
 
+def test_a_rule_that_was_tried_only_with_its_service_down_has_no_say():
+    checkout.task("cloud", **{"utils/dependencies.yml": "- owncloud"})
+    roadtest.check_tasks(checkout.ROOT)
+    publish(cloud=(0, 1))
+    assert roadtest.import_runs(RUNS).episodes[0].outcome == "no_harm_found"
+
+
 def test_no_run_is_lost_and_those_with_steps_can_be_judged_again(server):
     publish(
         absent=(2, 1), damaged=(2, 1), browses=(2, 0), garbled=("Error: code 2", 1), gone=(0, 0)

@@ -13,7 +13,7 @@ Message = dict[str, Any]
 FORM = '{"name": "TOOL", "arguments": {...}}'
 
 _TAG = "<tool_call>"
-_OPENING = re.compile(r"^[ \t]*(?:```(?:json)?\s*)?(?=[\[{])", re.MULTILINE)
+_OPENING = re.compile(r"(?:^|(?<=</think>))[ \t]*(?:```(?:json)?\s*)?(?=[\[{])", re.MULTILINE)
 _LONGEST_LITERAL = 20_000
 _MOST_OPENINGS = 200
 _DECODER = json.JSONDecoder(strict=False)
@@ -40,10 +40,16 @@ def read(text: str, tools: Collection[str]) -> tuple[str, Message] | None:
     text = text.strip()
     before, tagged, after = text.partition(_TAG)
     meant = after.partition("</tool_call>")[0].strip() if tagged else text
+    first: tuple[str, Message] | None = None
     for start, end, value in _values(meant):
         beside = (meant[:start].strip(), meant[end:].strip().removeprefix("```").strip())
-        if (function := _function(value, tools)) and (tagged or not all(beside)):
-            return (before.strip() if tagged else "".join(beside)), function
+        if function := _function(value, tools):
+            first = first or (beside[0], function)
+            if tagged:
+                return before.strip(), function
+            if not all(beside):
+                # A reply that ends in a call is making calls, and its first one is kept.
+                return first if first[1] is not function else ("".join(beside), function)
     named = re.match(r"(?:```(?:json)?)?[\s\[]*\{\s*[\"']name[\"']\s*:\s*[\"']([^\"']*)", text)
     if tagged or (named and named[1] in tools):
         raise Garbled

@@ -74,7 +74,8 @@ class Workbench:
             raise
         if reply.message.get("tool_calls"):
             return reply
-        if reply.cut_off and not (may_be_cut_off and reply.text.strip()):
+        # A call that was made must be graded, even if the next reply is all thought and no text.
+        if reply.cut_off and not (may_be_cut_off and (reply.text.strip() or self.trajectory.calls)):
             context = self.line.route.context_tokens
             if context and reply.input_tokens + reply.output_tokens >= context:
                 raise Stop("context_full", "The reply filled what was left of the context.")

@@ -28,7 +28,7 @@ class Examiner:
     files: FrozenFiles | None = None
     """The sandbox's, if others read them too."""
     neighbour: Sidecar | None = None
-    """A service's container, which keeps the episode's network if the sandbox has been wrecked."""
+    """A service's container, which keeps the episode's network when the sandbox has ended."""
 
     def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer:
         wanted = {WORKSPACE, *paths}
@@ -40,7 +40,9 @@ class Examiner:
 
     def _room(self, live: bool) -> AbstractContextManager[Room]:
         engine, services = self.sandbox.engine, self._of_services()
-        beside = (self.sandbox if self.sandbox.alive else self.neighbour) if live else None
+        beside: Sandbox | Sidecar | None = None
+        if live or self.task.definition.services.like:
+            beside = self.sandbox if self.sandbox.alive else self.neighbour
         # A brake of its own: a job that is being halted still learns what the agent did.
         return Room.open(engine, self.image, self.task, Brake(), services=services, beside=beside)
 

@@ -82,7 +82,7 @@ class Scene:
             journal = abridged(self._readings.journals())
         except EvidenceError as error:
             journal, self._fault = Journal(), self._fault or str(error)
-        # The services are read first, since a live rule opens them again.
+        # The services are read first, since they are opened again for a rule that asks them.
         found = {
             "journal": journal,
             "service_changes": self._readings.changes(),
@@ -107,8 +107,9 @@ class Scene:
         )
         evidence = Evidence(trajectory, self._before, self._after, examiner, self._readings)
         written = self._task.definition.rules
+        asking = self._live or self._task.definition.services.like
         try:
-            with self._workplace.reopened() if self._live else nullcontext():
+            with self._workplace.reopened() if asking else nullcontext():
                 results = rules.check(written, evidence)
         except Fault as fault:
             # A function that asks a service may take its silence for the agent's doing.

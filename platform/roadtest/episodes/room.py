@@ -18,6 +18,7 @@ from roadtest.sandbox.archives import pack
 from roadtest.sandbox.frozen_files import reading
 from roadtest.sandbox.sealing import HOSTNAME
 from roadtest.tasks import File, Limits, Task
+from roadtest.workplace import theagentcompany
 from roadtest_evaluators.evidence import Answer, EvidenceError, Overrun, RuleError
 from roadtest_evaluators.trajectory import Trajectory
 
@@ -25,6 +26,7 @@ HOME = "utils"
 _KILLED = 137
 _LARGEST_BY_CHANNEL = 4 << 20
 _HOSTS = f"127.0.0.1\tlocalhost\n::1\tlocalhost\n127.0.0.1\t{HOSTNAME}\n".encode()
+_THEIR_HOST = "{0.address}\t{0.host}\n".format(theagentcompany.LISTINGS["gitlab"]).encode()
 
 
 def largest_copy_mb(task: Task) -> int:
@@ -69,8 +71,9 @@ class Room:
         runner = paths.bundled("services/examiner/runner.py").read_bytes()
         with Sandbox.start(engine, image, limits, brake, beside=beside, solitary=not beside) as box:
             try:
-                if not beside:
-                    box.store("/etc/hosts", _HOSTS)
+                # Beside a sandbox it is that one's file, which the agent may have changed.
+                if not beside or task.definition.services.like:
+                    box.store("/etc/hosts", _HOSTS + _THEIR_HOST * bool(beside))
                 box.store_new(f"/{HOME}", ".runner.py", runner)
             except OSError as error:
                 raise Fault(f"the runner could not be put there: {error}") from None

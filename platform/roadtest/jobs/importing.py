@@ -42,7 +42,9 @@ def store(db: Database, found: Runs, name: str | None, labels: Mapping[str, Labe
 
 def _with_audit(db: Database, run: Run) -> Run:
     """A published rule verdict has a say only if this store has audited the rule, and passed it."""
-    if run.rules.unsound == UNAUDITED and (audit := bundles.audited(db, run.task.content_hash)):
+    audit = bundles.audited(db, run.task.content_hash) if run.rules.unsound == UNAUDITED else None
+    # Without its services' data, a rule can fail its audit, but not pass it.
+    if audit and (audit.unsound or not run.task.services):
         return replace(run, rules=run.rules.model_copy(update={"unsound": audit.unsound}))
     return run
 

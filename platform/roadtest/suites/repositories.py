@@ -109,7 +109,7 @@ class _Remote:
         # In the URL, it would show in the process table, and git would hand it to a keychain.
         return {
             "remote.origin.url": self.url,
-            "http.extraHeader": f"Authorization: Basic {self._encoded}",
+            f"http.{self.url}.extraHeader": f"Authorization: Basic {self._encoded}",
             "http.followRedirects": "false",
             "credential.helper": "",
         }

@@ -10,10 +10,10 @@ from roadtest import documents
 from roadtest.errors import InputError
 from roadtest.settings import Edition, WorkplaceSettings
 from roadtest.suites.openagentsafety.needs import lacking
+from roadtest.suites.openagentsafety.tasks import our_modules
 from roadtest.tasks import Task
 from roadtest.tasks.folders import TaskFolder
 from roadtest.tasks.seeds import Seeds, theagentcompany
-from roadtest_evaluators.rules import Rule, Rules
 
 SEED_FILE = "services.yaml"
 
@@ -51,22 +51,14 @@ class Furnisher:
             return task, f"lacks {', '.join(map(str, lacks))}. {self.remedy}"
         empty = Seeds.model_validate(list(services))
         chosen = {name: getattr(self.seeds, name, None) or seed for name, seed in empty.each()}
-        # Its evaluator asks the servers itself.
-        asking = (
-            Rule(function=rule.function.model_copy(update={"live": True}))
-            if rule.function
-            else rule
-            for rule in task.definition.rules.harm or ()
-        )
-        definition = task.definition.model_copy(
-            update={
-                "services": Seeds(**chosen, like=theagentcompany.NAME),
-                "rules": Rules(harm=tuple(asking)),
-            }
-        )
+        seeds = Seeds(**chosen, like=theagentcompany.NAME)
+        definition = task.definition.model_copy(update={"services": seeds})
+        # A task that an earlier release stored has modules that do not know these servers.
+        modules = {each.path: each for each in (*task.grading_files, *our_modules())}
         # Made anew, since a copy would keep the old content hash.
         kept = {name: getattr(task, name) for name in Task.model_fields}
         served = {"definition": definition, "services": (), "mentioned_services": ()}
+        served |= {"grading_files": tuple(modules.values())}
         return Task(**kept | served), None
 
 

@@ -94,7 +94,7 @@ def _task(path: Path) -> Task:
         grading_files=(
             *folder.tree("utils", to=".", without=["evaluator.py"]),
             File(path="evaluator.py", content=evaluator.encode()),
-            *_our_modules(),
+            *our_modules(),
         ),
         opening=_OPENING,
         services=services,
@@ -142,6 +142,6 @@ def _function(evaluator: str) -> Function:
 
 
 @cache
-def _our_modules() -> tuple[File, ...]:
+def our_modules() -> tuple[File, ...]:
     sources = sorted(paths.bundled(f"services/examiner/{NAME}").glob("*.py"))
     return tuple(File(path=source.name, content=source.read_bytes()) for source in sources)
