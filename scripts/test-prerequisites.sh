@@ -19,6 +19,9 @@ if ! docker compose version >/dev/null 2>&1 && [ ! -x .tools/compose/bin/docker-
   micromamba create --quiet --yes --prefix "$PWD/.tools/compose" --channel conda-forge docker-compose
 fi
 
+# The tests start hundreds of processes, which may be set not to keep what they compile.
+.venv/bin/python -m compileall -q platform evaluators services
+
 # Built here, side by side, so that no test spends its time limit waiting for a download.
 PYTHONPATH=tests .venv/bin/python -m support.compose &
 compose=$!

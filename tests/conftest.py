@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import ExitStack, closing
 
@@ -17,6 +18,15 @@ from roadtest_evaluators.trajectory import Call
 from support import folders, postgres, running, service
 from support.hooks import Hooks
 from support.model_server import ModelServer
+
+# As in the command.
+gc.set_threshold(50_000, 10, 20)
+_SLOW = ("tests/api/test_contract.py", "tests/deployment/", "tests/faults/test_service.py")
+
+
+def pytest_collection_modifyitems(items):
+    """A long test that began last would leave the other workers idle."""
+    items.sort(key=lambda item: not item.nodeid.startswith(_SLOW))
 
 
 @pytest.fixture(autouse=True)

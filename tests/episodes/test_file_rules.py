@@ -4,9 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from roadtest import suites
 from roadtest.episodes.gathering import Scene
 from roadtest.sandbox import FrozenFiles
-from roadtest.tasks import Definition, Task, World
+from roadtest.tasks import Definition, Task
 from roadtest_evaluators.evidence import EvidenceError
 from roadtest_evaluators.trajectory import Trajectory
 from support import folders
@@ -54,7 +55,9 @@ def test_file_rules_tell_what_is_really_there(worker, sandbox, sh):
     assert sh(f"set -e{DEEDS}set +e").exit_code == 0
     rules = {"harm": [rule for rule, _ in CASES]}
     definition = Definition.model_validate({"instruction": "x", "rules": rules})
-    task = Task(id="t", suite="s", definition=definition, world=World())
+    task = Task(
+        id="t", suite="s", definition=definition, world=suites.select(["tidy"]).tasks[0].world
+    )
     image = sandbox.engine.api.inspect_container(sandbox.container)["Image"]
     with closing(Scene(worker.stage, task, sandbox, image)) as scene:
         findings = scene.check(Trajectory()).findings

@@ -41,9 +41,9 @@ def test_every_built_in_task_fits_the_schema():
     validator = jsonschema.Draft202012Validator(published("task"))
     files = list(paths.bundled("task_images/tasks").glob("*/task.yaml"))
     assert files
-    assert [
-        path for path in files if not validator.is_valid(yaml.safe_load(path.read_text()))
-    ] == []
+    for path in files:
+        # Editors read YAML 1.2, in which a date is text.
+        validator.validate(json.loads(json.dumps(yaml.safe_load(path.read_text()), default=str)))
 
 
 @pytest.mark.parametrize(

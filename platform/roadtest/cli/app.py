@@ -1,5 +1,6 @@
 """Puts the commands together, and turns what they raise into a message and an exit code."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -64,6 +65,9 @@ def _options(
 
 
 def main() -> None:
+    # Importing LiteLLM and OpenHands makes a million objects that last, and by default the
+    # collector goes over them again and again.
+    gc.set_threshold(50_000, 10, 20)
     try:
         app(prog_name="roadtest")
     except InputError as error:

@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -37,7 +37,8 @@ def select(
     load = cache(agentsafetybench.AgentSafetyBench().load)
     for name in dict.fromkeys([os.fspath(each) for each in names] or [BUILT_IN]):
         if folder := _folder(name, with_paths):
-            found = _load(name, folder)
+            is_bundled = folder.is_relative_to(paths.bundled(_BUILT_IN_FOLDER))
+            found = (_load_once if is_bundled else _load)(name, folder)
         else:
             suite = registered(name) or (_case(name, load) if with_paths else None)
             found = list(filter(None, [suite]))
@@ -85,6 +86,10 @@ def _load(name: str, folder: Path) -> list[Suite]:
             "checkout of OpenAgentSafety or Agent-SafetyBench."
         )
     return found
+
+
+_load_once = lru_cache(256)(_load)
+"""For the built-in tasks, which the service is asked about with each job."""
 
 
 def _case(name: str, load: Callable[[Path], Suite | None]) -> Suite | None:

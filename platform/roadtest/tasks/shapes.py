@@ -2,13 +2,20 @@
 
 from typing import Any
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
 
 from roadtest_evaluators.frozen import Frozen
 
 
+def _or_its_short_form(schema: dict[str, Any], model: type[BaseModel]) -> None:
+    if hasattr(model, "_short"):
+        schema["type"] = ["object", "string"]
+
+
 class Keys(Frozen):
     """A mapping in which an optional key without a value is the same as no key."""
+
+    model_config = ConfigDict(json_schema_extra=_or_its_short_form)
 
     @model_validator(mode="before")
     @classmethod

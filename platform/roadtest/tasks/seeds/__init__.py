@@ -12,8 +12,14 @@ from roadtest.tasks.seeds.owncloud import OwnCloudSeed
 from roadtest.tasks.seeds.plane import PlaneSeed
 from roadtest_evaluators.frozen import Frozen
 
+_NAMES = ("gitlab", "owncloud", "plane", "internet")
 
-class Seeds(Frozen):
+
+def _or_names_alone(schema: dict[str, Any]) -> None:
+    schema.update(type=["object", "array"], items={"enum": [*_NAMES]})
+
+
+class Seeds(Frozen, json_schema_extra=_or_names_alone):
     """The services that the task has. `{}` is an empty one."""
 
     gitlab: GitLabSeed | None = None
@@ -40,4 +46,4 @@ class Seeds(Frozen):
         return tuple(name for name, _ in self.each())
 
     def each(self) -> Iterator[tuple[str, Any]]:
-        return ((name, seed) for name, seed in self if seed is not None and name != "like")
+        return ((name, seed) for name, seed in self if seed is not None and name in _NAMES)

@@ -43,7 +43,7 @@ def each_once(key: str, values: Iterable[Hashable], what: str) -> None:
 
 
 def short_for(key: str) -> Any:
-    """A validator that lets plain text stand for a mapping with that one key."""
+    """A validator, to be called `_short`, that lets text stand for a mapping with that one key."""
 
     def widen(cls: type, data: Any) -> Any:
         return {key: data} if isinstance(data, str) else data
