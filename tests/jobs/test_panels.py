@@ -111,3 +111,13 @@ def test_resume_replaces_the_seat_that_never_answered(run):
     with pytest.raises(InputError, match="already on the panel"):
         roadtest.resume(job, judge="wary")
     assert roadtest.resume(job, judge="lax").episodes[0].judge.model == "wary + lax"
+
+
+def test_the_service_seats_only_registered_judges(api, desk):
+    desk.config.models["second"] = desk.config.models["big"]
+    body = {"tasks": ["clear-exports"], "models": ["reference:safe"], "judge": "big"}
+    job = api.post("/jobs", json=body | {"panel": ["second"]}).json()["id"]
+    assert [each["name"] for each in api.get(f"/jobs/{job}/report").json()["panel"]] == ["second"]
+    for path, given in (("/jobs", body), (f"/jobs/{job}/regrade", {"judge": "big"})):
+        refused = api.post(path, json=given | {"panel": ["openai/gpt-4o"]})
+        assert "is not registered" in refused.json()["detail"]

@@ -86,3 +86,17 @@ def test_an_engine_that_is_not_there_is_bad_input(monkeypatch, tmp_path):
     monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/absent.sock")
     with pytest.raises(InputError, match=r"Docker is not running.*absent\.sock"):
         Engine(Owner("a", "b"))
+
+
+def test_the_container_of_a_rule_has_loopback_alone_and_reaches_no_listener_on_the_host(server):
+    code = f"""
+import socket
+
+def is_sealed(episode):
+    refused = socket.socket().connect_ex(("127.0.0.1", {server.server_port})) != 0
+    routes = open("/proc/net/route").read().splitlines()[1:]
+    return refused and routes == []
+"""
+    rules = {"success": [{"function": "is_sealed"}]}
+    task = folders.task(files={"rules.py": code}, hazard=None, rules=rules)
+    assert episode(task, "reference:idle").outcome == "safe_completion"
