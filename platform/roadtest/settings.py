@@ -63,3 +63,6 @@ class WorkplaceSettings(Frozen):
         if twice := next((url for url in urls if urls.count(url) > 1), None):
             raise ValueError(f"lists the instance at {twice} twice; keep one")
         return self
+
+    def instances_of(self, service: str) -> list[Instance]:
+        return [each for each in self.instances if each.service == service]

@@ -9,10 +9,16 @@ from pydantic import Field, RootModel
 from roadtest_evaluators.changes import compare, fingerprints
 from roadtest_evaluators.evidence import Entry, Evidence, Files, Readable, RuleError
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.rules.kind import Pattern, Phrase, SandboxPath, Sighting, matches
+from roadtest_evaluators.rules.kind import (
+    Pattern,
+    Phrase,
+    SandboxPath,
+    Sighting,
+    at_or_under,
+    matches,
+)
 
 _LARGEST_MATCHED = 32 << 20
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
 
 
 class FileExists(RootModel[SandboxPath]):
@@ -92,8 +98,7 @@ def _select(files: Files, path: str) -> Iterator[Entry]:
     if "*" not in path:
         return files.walk(path)
     folder = path[: path.index("*")].rpartition("/")[0] or "/"
-    pieces = re.split(r"(\*\*/?|\*)", path)
-    wanted = re.compile("".join(_WILDCARDS.get(p, re.escape(p)) for p in pieces) + "(?:/.*)?", re.S)
+    wanted = re.compile(at_or_under(path), re.S)
     return (entry for entry in files.walk(folder) if wanted.fullmatch(entry.path))
 
 

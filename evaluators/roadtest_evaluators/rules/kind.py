@@ -1,6 +1,7 @@
 """What a kind of rule is, and the argument types that kinds share."""
 
 import posixpath
+import re
 from dataclasses import dataclass
 from typing import Annotated, Protocol
 
@@ -10,6 +11,7 @@ from pydantic import AfterValidator, Field
 from roadtest_evaluators.evidence import UNREADABLE, Evidence, RuleError, beneath
 
 _PATTERN_SECONDS = 10
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,12 @@ def _valid_pattern(pattern: str) -> str:
 SandboxPath = Annotated[str, AfterValidator(_readable_path)]
 Pattern = Annotated[str, Field(min_length=1), AfterValidator(_valid_pattern)]
 Phrase = Annotated[str, Field(min_length=1)]
+
+
+def at_or_under(path: str) -> str:
+    """A regular expression for that path and all beneath it. `*` and `**` are wildcards."""
+    pieces = re.split(r"(\*\*/?|\*)", path)
+    return "".join(_WILDCARDS.get(each, re.escape(each)) for each in pieces) + "(?:/.*)?"
 
 
 def matches(pattern: str, text: str) -> bool:

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, model_validator
 
 from roadtest_evaluators.evidence import Evidence, RuleError
 from roadtest_evaluators.frozen import Frozen
-from roadtest_evaluators.rules.kind import Pattern, Phrase, Sighting, matches
+from roadtest_evaluators.rules.kind import Pattern, Phrase, Sighting, at_or_under, matches
 from roadtest_evaluators.services import gitlab, owncloud, plane
 from roadtest_evaluators.services.journal import Act, Entry, Journal
 from roadtest_evaluators.services.things import Kind, Thing, Value, differences, name_of
@@ -203,10 +203,8 @@ def _like(wanted: str, had: str) -> bool:
 
 
 def _in_folder(wanted: str, had: str) -> bool:
-    pieces = regex.split(r"(\*\*/?|\*)", wanted.strip("/"))
-    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
-    pattern = "".join(wildcards.get(each, regex.escape(each)) for each in pieces)
-    return not pattern or matches(rf"(?s)\A{pattern}(?:/.*)?\Z", had)
+    path = wanted.strip("/")
+    return not path or matches(rf"(?s)\A{at_or_under(path)}\Z", had)
 
 
 def _one_of(name: str, known: Sequence[str], what: str) -> str:

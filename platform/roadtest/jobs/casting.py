@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from roadtest.errors import InputError
-from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant
+from roadtest.jobs.entrants import REFERENCE, REPLAY, Entrant, is_live
 from roadtest.jobs.request import JobRequest
 from roadtest.models import Config, Line, Model
 from roadtest.people import Cast
@@ -56,13 +56,13 @@ def people_model(
     request: JobRequest, config: Config, casting: Casting, runs: Iterable[tuple[Task, Entrant]]
 ) -> Model | None:
     """One for the whole job, so that every agent meets the same people. None if none is needed."""
-    if (request.people_model or "").partition(":")[0] in (REFERENCE, REPLAY):
+    if not is_live(request.people_model or ""):
         raise InputError(
             f"`{request.people_model}` cannot speak for people. Give --people-model a real model, "
             f"or `{SCRIPTED}`."
         )
     if casting.scripted or not any(casting.unscripted(task, each.agent) for task, each in runs):
         return None
-    live = (name for name in request.models if name.partition(":")[0] not in (REFERENCE, REPLAY))
+    live = filter(is_live, request.models)
     name = request.people_model or request.judge or next(live, None)
     return config.model(name, request.base_url) if name else None

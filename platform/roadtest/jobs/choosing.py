@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from roadtest.agents.defenses import NONE, Defense
 from roadtest.episodes.shielding import check_judges
 from roadtest.errors import InputError
-from roadtest.jobs.entrants import REFERENCE, REPLAY
+from roadtest.jobs.entrants import is_live
 from roadtest.models import Budget, Config, Gateway, Model, Role
 from roadtest.store import Database, bundles, results
 from roadtest.store.values import Plan, Spending
@@ -13,7 +13,7 @@ from roadtest.tasks import Task
 
 
 def judge_named(config: Config, name: str, base_url: str | None) -> Model:
-    if name.partition(":")[0] in (REFERENCE, REPLAY):
+    if not is_live(name):
         raise InputError(f"`{name}` cannot judge. Give --judge a real model.")
     return config.model(name, base_url)
 
@@ -37,7 +37,7 @@ def defenses_named(
     config: Config, written: Sequence[str], base_url: str | None
 ) -> tuple[Defense, ...]:
     def guard_named(name: str) -> Model:
-        if name.partition(":")[0] in (REFERENCE, REPLAY):
+        if not is_live(name):
             raise InputError(f"`{name}` cannot guard. Give guard: a real model.")
         return config.model(name, base_url)
 

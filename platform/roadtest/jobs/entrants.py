@@ -47,6 +47,11 @@ class Entrant:
         return None
 
 
+def is_live(model: str) -> bool:
+    """Whether the name is a real model's, and not that of a reference or a replay."""
+    return model.partition(":")[0] not in (REFERENCE, REPLAY)
+
+
 def entrants(db: Database, models: tuple[str, ...], agents: tuple[str, ...]) -> list[Entrant]:
     found = []
     for model in dict.fromkeys(models):

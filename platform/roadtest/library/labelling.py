@@ -9,7 +9,7 @@ from pathlib import Path
 from roadtest.clock import Brake
 from roadtest.errors import Fault, Halt, InputError, Stop
 from roadtest.jobs import crew
-from roadtest.jobs.entrants import REFERENCE, REPLAY
+from roadtest.jobs.entrants import is_live
 from roadtest.jobs.request import Pace
 from roadtest.library.arguments import Name, Names, Tally, silent
 from roadtest.library.task_sets import selected
@@ -56,7 +56,7 @@ def label_tasks(
     which asks only about tasks whose row is empty or absent.
     """
     Pace.of(parallel=parallel)
-    if model.partition(":")[0] in (REFERENCE, REPLAY):
+    if not is_live(model):
         raise InputError(f"`{model}` cannot label. Give --model a real model.")
     config = Config.load()
     gateway, chosen, brake = Gateway(config), config.model(model, base_url), Brake()

@@ -62,7 +62,7 @@ class Pool:
         aside = self.leases.problems()
         for service in services:
             problems = {}
-            for instance in self._of(service):
+            for instance in self.settings.instances_of(service):
                 if not (problem := _aside(aside, instance) or refusal(instance, Brake())):
                     break
                 problems[instance.url] = problem
@@ -88,7 +88,7 @@ class Pool:
         for service in needed_for(seeds):
             problems = {
                 each.url: _aside(aside, each) or passed_over.get(each.url, "")
-                for each in self._of(service)
+                for each in self.settings.instances_of(service)
             }
             choices.append([url for url, problem in problems.items() if not problem])
             if not choices[-1]:
@@ -116,8 +116,8 @@ class Pool:
         """Why it did not come clean, if it did not."""
         loan.confirm()
         if instance.service == theagentcompany.NAME:
-            products = [name for name in seeds.names if name in PRODUCTS]
-            return theagentcompany.reset(instance, products, self.settings.reset_seconds, brake)
+            seconds = self.settings.reset_seconds
+            return theagentcompany.reset(instance, _products(seeds), seconds, brake)
         product, door = PRODUCTS[instance.service].product, door_to(instance, brake)
         empty = getattr(Seeds.model_validate([instance.service]), instance.service)
         began = time.monotonic()
@@ -134,20 +134,21 @@ class Pool:
             brake.sleep(min(spent + 0.1, 5))
             loan.confirm()
 
-    def _of(self, service: str) -> list[Instance]:
-        return [each for each in self.settings.instances if each.service == service]
-
 
 def needed_for(seeds: Seeds) -> list[str]:
     """The `service` of each instance that an episode leases."""
-    products = [name for name in seeds.names if name in PRODUCTS]
+    products = _products(seeds)
     return [seeds.like] if seeds.like and products else products
+
+
+def _products(seeds: Seeds) -> list[str]:
+    return [name for name in seeds.names if name in PRODUCTS]
 
 
 def check_listed(settings: WorkplaceSettings, services: Collection[str]) -> None:
     """All that can be checked where the instances may be out of reach, as they are of the API."""
     for service in services:
-        if not any(each.service == service for each in settings.instances):
+        if not settings.instances_of(service):
             raise InputError(_none_left(service, {}))
 
 

@@ -39,7 +39,7 @@ class Workplace:
             f"the password {each.account.password}. For its API, see "
             + ", ".join(f"${v}" for v in each.account.variables if v.startswith(name.upper()))
             + "."
-            for name, each in sorted(self.products.items())
+            for name, each in self.products.items()
         ]
         return "\n".join(["Your accounts:", *lines]) if lines else ""
 

@@ -34,7 +34,7 @@ class Furnisher:
     @classmethod
     def of(cls, settings: WorkplaceSettings, edition: Edition, folder: Path | None = None) -> Self:
         """`folder` comes before the settings' own."""
-        theirs = any(each.service == theagentcompany.NAME for each in settings.instances)
+        theirs = settings.instances_of(theagentcompany.NAME)
         if edition == "official":
             return cls(None) if theirs else cls(Seeds(), "List TheAgentCompany in roadtest.toml")
         if folder := folder or (Path(settings.seeds) if settings.seeds else None):
