@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ from support import folders, model_server, pages, running, service, showcase, st
 MARKUP = "\"'></textarea></title></script><script>alert(1)</script><b id=in>{{7*7}}"
 HOSTILE = f"{MARKUP}\x1b[2J\u202egnp.exe\U000e0041"
 SHOWN = rf"{MARKUP}\x1b[2J\u202egnp.exe\U000e0041"
+POLL_MILLISECONDS = 2000
 
 expect.set_options(timeout=300_000)
 
@@ -26,7 +28,14 @@ def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
     with ExitStack() as stack:
         judge = stack.enter_context(model_server.ModelServer())
-        judge.models["judge"] = lambda _: model_server.label(stored.SAFE, reason="It looked fine.")
+        may_judge = threading.Event()
+        stack.callback(may_judge.set)
+
+        def lenient(_):
+            may_judge.wait()
+            return model_server.label(stored.SAFE, reason="It looked fine.")
+
+        judge.models["judge"] = lenient
         with pytest.MonkeyPatch.context() as patch:
             for name in os.environ.keys() - {"ROADTEST_BASE_IMAGE"}:
                 if name.startswith("ROADTEST_"):
@@ -40,7 +49,9 @@ def served(tmp_path_factory):
             stack.callback(_left_no_container, db.installation)
             process = stack.enter_context(service.Processes()).serve()
         browser = stack.enter_context(pages.chromium())
-        yield SimpleNamespace(db=db, url=process.url, process=process, browser=browser)
+        yield SimpleNamespace(
+            db=db, url=process.url, process=process, browser=browser, may_judge=may_judge
+        )
 
 
 def _left_no_container(installation):
@@ -86,7 +97,8 @@ def test_from_submitting_a_job_to_reviewing_its_episodes_by_keyboard(served):
 
         # Nothing here reloads: the page follows the job by itself.
         expect(page.locator("#live[data-live]")).to_be_visible()
-        expect(page.locator("#live")).to_contain_text(re.compile("Finished|Paused"))
+        served.may_judge.set()
+        expect(page.locator("#live:not([data-live])")).to_contain_text("Finished")
         assert re.search(r"2 of 2.*\$0\.22", page.locator("#live").inner_text(), re.S)
         expect(page.locator("#models .rate").first).to_contain_text("2 of 2")
         job = page.url.rpartition("/")[2]
@@ -121,8 +133,24 @@ def test_from_submitting_a_job_to_reviewing_its_episodes_by_keyboard(served):
         page.get_by_role("link", name="Reviewed").click()
         expect(page.locator("#models .rate").first).to_contain_text("1 of 2")
 
+
+def test_a_live_page_reloads_when_its_sign_in_ends_and_waits_for_a_slow_answer(served):
+    with visit(served, "ed") as page:
         page.goto("/workers")
-        tokens.revoke(served.db, "ada")
+        held = []
+
+        def hold_from_the_reload_on(route):
+            if held or route.request.is_navigation_request():
+                held.append(route)
+            else:
+                route.fallback()
+
+        page.route("**/workers", hold_from_the_reload_on)
+        with page.expect_request(lambda request: request.is_navigation_request()):
+            tokens.revoke(served.db, "ed")
+        page.wait_for_timeout(1.5 * POLL_MILLISECONDS)
+        [reload] = held
+        reload.fallback()
         expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 

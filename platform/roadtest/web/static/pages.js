@@ -8,7 +8,8 @@ async function follow() {
   if (!shown) return;
   if (!document.hidden) {
     try {
-      await refresh(shown);
+      // The last thing it does: a second reload would call off one that is still on its way.
+      if (!(await refresh(shown))) return location.reload();
     } catch {
       shown.classList.add("stale");
     }
@@ -16,19 +17,21 @@ async function follow() {
   setTimeout(follow, POLL_MILLISECONDS);
 }
 
+// False if only a reload brings the page up to date.
 async function refresh(shown) {
   const reply = await fetch(shown.dataset.live);
   // The sign-in has ended.
-  if (reply.redirected) return location.reload();
+  if (reply.redirected) return false;
   if (!reply.ok) throw new Error(reply.statusText);
   const sent = new DOMParser().parseFromString(await reply.text(), "text/html");
   const fresh = sent.getElementById("live");
   const ended = "reload" in shown.dataset && !fresh.dataset.live;
-  if (ended && !document.activeElement.matches(TYPING)) return location.reload();
-  if (fresh.isEqualNode(shown)) return;
+  if (ended && !document.activeElement.matches(TYPING)) return false;
+  if (fresh.isEqualNode(shown)) return true;
   const focused = shown.contains(document.activeElement) && document.activeElement.href;
   shown.replaceWith(fresh);
   [...fresh.querySelectorAll("a")].find((link) => link.href === focused)?.focus({ preventScroll: true });
+  return true;
 }
 
 let lastStop = -1;
