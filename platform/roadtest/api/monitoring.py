@@ -119,14 +119,22 @@ class Observed:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        began = time.monotonic()
+        began, is_answered = time.monotonic(), False
 
         async def observe(message: Message) -> None:
+            nonlocal is_answered
             if message["type"] == "http.response.start":
+                is_answered = True
                 self._note(scope, message["status"], time.monotonic() - began)
             await send(message)
 
-        await self._app(scope, receive, observe)
+        try:
+            await self._app(scope, receive, observe)
+        except Exception:
+            # Starlette answers what no route expected from outside every middleware.
+            if not is_answered:
+                self._note(scope, 500, time.monotonic() - began)
+            raise
 
     def _note(self, scope: Scope, status: int, seconds: float) -> None:
         route = getattr(scope.get("route"), "name", "unknown")

@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic_core import ErrorDetails
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.routing import compile_path
 
 from roadtest.errors import Conflict, InputError, NotFound
@@ -44,7 +45,8 @@ def install(app: FastAPI, form_for: Callable[[Request], Respond] = lambda _: res
     def answer(request: Request, error: Exception) -> Response:
         return _answer(request, error, form_for(request))
 
-    for kind in (HTTPException, RequestValidationError, InputError, *OUTAGES, Exception):
+    expected = (HTTPException, RequestValidationError, ClientDisconnect, InputError, *OUTAGES)
+    for kind in (*expected, Exception):
         app.add_exception_handler(kind, answer)
 
 
@@ -58,6 +60,8 @@ def _answer(request: Request, error: Exception, respond: Respond) -> Response:
         # A misspelt key also makes the right one missing; the misspelling is the cause.
         errors = sorted(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         return respond(422, " ".join(map(_explained, errors[:3])))
+    if isinstance(error, ClientDisconnect):
+        return respond(400, "The body broke off.")
     if isinstance(error, InputError):
         status = 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 422
         return respond(status, str(error))
