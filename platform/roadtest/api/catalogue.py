@@ -1,11 +1,10 @@
 """What a job can be made of: suites, tasks and models; and the workers that would run it."""
 
-import tempfile
-
 from fastapi import Request
 from starlette.concurrency import run_in_threadpool
 
-from roadtest.api.access import TheDesk, guarded_router, needs
+from roadtest.api.access import TheDesk, guarded_router
+from roadtest.api.files import received, takes_a_file
 from roadtest.api.parameters import Filter, Id
 from roadtest.errors import NotFound
 from roadtest.jobs.entrants import REFERENCES
@@ -17,8 +16,6 @@ from roadtest.suites import TaskLine
 from roadtest_evaluators.frozen import Frozen
 
 router = guarded_router("catalogue")
-
-_ARCHIVE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
 class Suites(Frozen):
@@ -53,19 +50,10 @@ def list_suites(desk: TheDesk) -> Suites:
     return Suites(suites=registry.listed_with_built_in(desk.db))
 
 
-@router.put(
-    "/suites/{name}",
-    openapi_extra={
-        **needs("admin", largest_body=uploads.LARGEST),
-        "requestBody": {"required": True, "content": _ARCHIVE},
-    },
-)
+@router.put("/suites/{name}", openapi_extra=takes_a_file(uploads.LARGEST))
 async def upload_suite(desk: TheDesk, name: Id, request: Request) -> Listing:
     """From a tar, tar.gz or zip archive of task folders. It replaces a suite of that name."""
-    with tempfile.TemporaryFile() as archive:
-        async for chunk in request.stream():
-            archive.write(chunk)
-        archive.seek(0)
+    async with received(request) as archive:
         suite, papers = await run_in_threadpool(uploads.load, archive, name)
     return await run_in_threadpool(registry.add, desk.db, name, suite, papers)
 

@@ -1,13 +1,13 @@
 """A job as a file, and an archive as a job."""
 
-import tempfile
 from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
-from roadtest.api.access import TheDesk, guarded_router, needs
+from roadtest.api.access import TheDesk, guarded_router
+from roadtest.api.files import received, takes_a_file
 from roadtest.api.parameters import Filter, Id
 from roadtest.library import exchange, exporting
 from roadtest.library.exporting import Download
@@ -20,8 +20,6 @@ from roadtest.submissions import PRINTABLE
 router = guarded_router("exports")
 
 LARGEST_ARCHIVE = 4 << 30
-
-_FILE = {"schema": {"type": "string", "format": "binary"}}
 
 
 def attachment(download: Download) -> Response:
@@ -61,10 +59,7 @@ def export_job(
     "/imports",
     status_code=201,
     responses={200: {"model": JobState, "description": "The same job was here already."}},
-    openapi_extra={
-        **needs("admin", largest_body=LARGEST_ARCHIVE),
-        "requestBody": {"required": True, "content": {"application/octet-stream": _FILE}},
-    },
+    openapi_extra=takes_a_file(LARGEST_ARCHIVE),
 )
 async def import_job(
     desk: TheDesk,
@@ -74,9 +69,7 @@ async def import_job(
     trust: bool = False,
 ) -> JobState:
     """From an archive. With `trust`, it may go on with models and tasks that are not registered."""
-    with tempfile.TemporaryFile() as file:
-        async for chunk in request.stream():
-            file.write(chunk)
+    async with received(request) as file:
         job, is_new = await run_in_threadpool(
             exchange.restore, desk.db, file, "The body", name=name, trust=trust
         )

@@ -13,7 +13,6 @@ from importlib import import_module
 import uvicorn
 from fastapi import FastAPI
 
-from roadtest.api.app import create_app
 from roadtest.errors import Fault, InputError
 from roadtest.models import Config
 from roadtest.service import broker, processes
@@ -24,11 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def serve(
-    host: str,
-    port: int,
-    slots: int,
-    drain_seconds: float,
-    app_for: Callable[[Desk], FastAPI] = create_app,
+    host: str, port: int, slots: int, drain_seconds: float, app_for: Callable[[Desk], FastAPI]
 ) -> None:
     signals, config, alone = processes.Signals(), Config.load(), broker.address() is None
     with ExitStack() as stack:
