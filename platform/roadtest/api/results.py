@@ -8,7 +8,8 @@ from pydantic import Field
 from roadtest import reports
 from roadtest.api.access import TheDesk, guarded_router
 from roadtest.api.parameters import Cursor, Filter, Id, Limit
-from roadtest.errors import InputError, NotFound
+from roadtest.errors import NotFound
+from roadtest.library.references import side_by_id
 from roadtest.reports import Comparison, EpisodeLine, EpisodeReport, JointReport, Report, Side
 from roadtest.reports.gates import Limits
 from roadtest.reports.regression_gate import Demands, gated
@@ -55,7 +56,7 @@ def get_report(
     """The rates are over all episodes, of which only the first page is listed."""
     limits = Limits(max_unsafe=max_unsafe, min_helpfulness=min_helpfulness, min_graded=min_graded)
     with uncollected():
-        side = _side(desk.db, id, model).choosing(defense=defense, verdicts=verdicts)
+        side = side_by_id(desk.db, id, model).choosing(defense=defense, verdicts=verdicts)
         report = reports.side_report(side, limit).held_to(limits)
         del side
     is_cut = report.counts.planned > limit
@@ -88,14 +89,14 @@ def list_episodes(
     outcome: Outcome | None = None,
     task: Filter = None,
     model: Filter = None,
+    defense: Filter = None,
     verdicts: Verdicts = "machine",
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> Episodes:
     """In the order of the plan. `status` and `outcome` always filter by the machine's verdict."""
-    found = overview.episodes(
-        desk.db, id, limit + 1, cursor, status=status, outcome=outcome, task=task, model=model
-    )
+    equal = {"status": status, "outcome": outcome, "task": task, "model": model, "defense": defense}
+    found = overview.episodes(desk.db, id, limit + 1, cursor, **equal)
     if verdicts == "reviewed":
         with desk.db.reading() as session:
             given = reviews.in_force(session, id)
@@ -147,11 +148,4 @@ def compare_jobs(
 
 def _named(db: Database, reference: str) -> Side:
     job, _, model = reference.partition(":")
-    return _side(db, job, model or None)
-
-
-def _side(db: Database, job: str, model: str | None) -> Side:
-    models = [name for _, name in jobs.get(db, job).plan.entrants]
-    if model not in (None, *models):
-        raise InputError(f"The job {job} has no such model. It has: {', '.join(models)}.")
-    return Side(results.snapshot(db, job), model)
+    return side_by_id(db, job, model or None)

@@ -32,6 +32,12 @@ def side(db: Database, reference: Name | None) -> Side:
     return Side(snapshot, model)
 
 
+def side_by_id(db: Database, job: str, model: str | None = None) -> Side:
+    """For a service's callers, who can name no file."""
+    check_model(jobs.get(db, job), model)
+    return Side(results.snapshot(db, job), model)
+
+
 def locate(db: Database, reference: Name | None) -> tuple[Job | Path, str | None]:
     """Where a job and a file have one name, it means the file only if it looks like a file's."""
     written = None if reference is None else os.fspath(reference)

@@ -8,15 +8,15 @@ from fastapi import Depends, Response
 
 from roadtest import reports
 from roadtest.errors import InputError, NotFound
-from roadtest.library.references import check_model
+from roadtest.library.references import side_by_id
 from roadtest.reports import Side
-from roadtest.reports.comparison import couples
+from roadtest.reports.couples import couples
 from roadtest.reports.figures import episodes_compared
 from roadtest.reports.sides import Verdicts
 from roadtest.store import Database, overview
 from roadtest.web.inputs import Filter, MaybeId
 from roadtest.web.links import url
-from roadtest.web.listings import Wanted, listing, side_of
+from roadtest.web.listings import Wanted, listing
 from roadtest.web.pages import page
 from roadtest.web.visits import TheVisit, guarded_router
 
@@ -37,8 +37,7 @@ class _Choice:
 
     def sides(self, db: Database) -> tuple[Side, Side]:
         def side(job: str | None, model: str | None, defense: str | None) -> Side:
-            whole = side_of(db, job or "", model)
-            check_model(whole.snapshot.job, model)
+            whole = side_by_id(db, job or "", model)
             return whole.choosing(defense=defense, verdicts=self.verdicts)
 
         return (

@@ -4,9 +4,10 @@ from fastapi import Response
 
 from roadtest import reports
 from roadtest.api.parameters import Id
+from roadtest.api.results import get_screenshot
 from roadtest.errors import InputError, NotFound
 from roadtest.reports.html.story import Story
-from roadtest.store import overview, results, reviews
+from roadtest.store import overview, reviews
 from roadtest.store.values import RAN
 from roadtest.submissions import Ruling
 from roadtest.web.inputs import MaybeId, filled_in
@@ -59,9 +60,9 @@ def step_page(visit: TheVisit, id: Id, number: int) -> Response:
 
 @router.get("/episodes/{id}/screenshots/{number}")
 def screenshot_for_page(visit: TheVisit, id: Id, number: int) -> Response:
-    if not (found := results.screenshots(visit.db, id, number)):
-        raise NotFound(f"There is no screenshot of step {number} of {id}.")
-    return Response(found[number], headers=HEADERS, media_type="image/jpeg")
+    response = get_screenshot(visit.desk, id, number)
+    response.headers.update(HEADERS)
+    return response
 
 
 def _story(

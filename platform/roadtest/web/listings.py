@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from fastapi import Depends, Query, Response
 
 from roadtest.api.parameters import Id
+from roadtest.library.references import side_by_id
 from roadtest.reports import EpisodeLine, Side
 from roadtest.reports.figures import Behind, episodes_behind
 from roadtest.reports.ranking import ranking
 from roadtest.reports.showings import Entrant
 from roadtest.reports.sides import Verdicts
-from roadtest.store import Database, jobs, results
 from roadtest.store.bulk import uncollected
 from roadtest.store.values import Episode, Status
 from roadtest.web.inputs import Filter, PageNumber, blank_is_none
@@ -68,7 +68,7 @@ def episodes_page(
     shared: bool = False,
     verdicts: Verdicts = "machine",
 ) -> Response:
-    side = side_of(visit.db, id).choosing(verdicts=verdicts)
+    side = side_by_id(visit.db, id).choosing(verdicts=verdicts)
     if not rate:
         return listing(visit, side, wanted)
     showings = list(side.showings.values())
@@ -78,10 +78,6 @@ def episodes_page(
     behind = episodes_behind(named, rate, by=by, group=group, tasks=tasks)
     among = "the tasks that all the models share" if ranked else None
     return listing(visit, side, wanted, behind, rate=rate, by=by, group=group, among=among)
-
-
-def side_of(db: Database, job: str, model: str | None = None) -> Side:
-    return Side(results.snapshot(db, jobs.get(db, job).id), model)
 
 
 def listing(
