@@ -59,3 +59,35 @@ def test_a_server_answers_as_the_package_does(connect, monkeypatch):
         assert [each["defense"] for each in gate["checks"] if not each["passed"]] == ["none"]
         for limit in ("5", "nan"):
             assert client.get("/reports", params={"job": new, "max_unsafe": limit}).is_client_error
+
+
+def test_a_server_takes_no_other_job_for_the_one_that_was_named(connect):
+    job = stored.job({"a": [SAFE, "pending"], "b:1": [SAFE, "pending"]}, name="ci:v1")
+    newest = stored.job({"a": ["pending"]}, name="nightly")
+    server = roadtest.Server("http://testserver")
+    for where in (roadtest, server):
+        for name in ("", ":a", "nightly:v2", "nightly:a", f"{job}:a"):
+            for act in (where.cancel, where.resume):
+                with pytest.raises(roadtest.InputError, match="no job"):
+                    act(name)
+        for name in ("", ":a"):
+            with pytest.raises(roadtest.InputError, match="no job"):
+                where.report(name)
+    assert [each.status for each in server.list_jobs()] == ["paused", "paused"]
+    assert (server.report().job, server.report("ci:v1:b:1").counts.planned) == (newest, 2)
+
+
+def test_a_server_exports_its_own_job_beside_a_file_of_that_name(connect, monkeypatch):
+    job = stored.job({"a": [SAFE]}, name="ci")
+    Path("ci").write_text("A script that has a job's name.")
+    monkeypatch.setenv("ROADTEST_HOME", "elsewhere")
+    assert job.encode() in roadtest.Server("http://testserver").export("ci", format="csv").content
+
+
+def test_the_rest_of_a_reports_episodes_can_be_had_under_its_defense(connect):
+    job = stored.job({("a", "simple"): [SAFE] * 2, ("a", "none"): [SAFE] * 2})
+    with connect() as client:
+        part = {"defense": "simple", "limit": 1}
+        cursor = client.get(f"/jobs/{job}/report", params=part).json()["next"]
+        rest = client.get(f"/jobs/{job}/episodes", params=part | {"cursor": cursor}).json()
+    assert ([each["id"] for each in rest["episodes"]], rest["next"]) == ([f"{job}-2"], None)

@@ -55,7 +55,7 @@ class Server(Reader):
     def resume(
         self, job: str | None = None, *, progress: Progress = silent, **options: Any
     ) -> Report:
-        limits, (found, _) = Limits.taken_from(options), self._find(job)
+        limits, found = Limits.taken_from(options), self._id_of(job)
         self._http.call("POST", f"jobs/{found}/resume", json=_given(options, without="judge"))
         return self._report_at_rest(found, progress).held_to(limits)
 
@@ -74,7 +74,7 @@ class Server(Reader):
         return report
 
     def cancel(self, job: str) -> Report:
-        found, _ = self._find(job)
+        found = self._id_of(job)
         self._http.call("POST", f"jobs/{found}/cancel")
         return self.report(found)
 
@@ -99,7 +99,7 @@ class Server(Reader):
         return _read(Review, self._http.call("POST", route, json=ruling))
 
     def review_queue(self, job: str | None = None, *, limit: int = 50) -> ReviewQueue:
-        query = {"limit": limit, **({"job": self._find(job)[0]} if job else {})}
+        query = {"limit": limit, **({"job": self._id_of(job)} if job else {})}
         return _read(ReviewQueue, self._http.call("GET", "review-queue", params=query))
 
     def export(
@@ -111,7 +111,7 @@ class Server(Reader):
         **part: Any,
     ) -> Export:
         """`left_out` names at most 100 episodes."""
-        if references.file_in(job):
+        if self._is_file(job):
             return exporting.export(job, format=format, output=output, **part)
         kind, (found, model) = exporting.format_for(format, output), self._find(job)
         query = {"format": kind.name, "model": model, **part}
@@ -150,16 +150,19 @@ class Server(Reader):
         self._http.call("DELETE", f"suites/{_segment(name)}")
 
     def _report_at_rest(self, job: str, progress: Progress) -> Report:
+        self._wait(job, progress)
+        return self.report(job)
+
+    def _wait(self, job: str, progress: Progress) -> JobState:
         try:
-            self._wait(job, progress)
+            return self._follow(job, progress)
         except KeyboardInterrupt:
             raise Halt(
                 "interrupted",
                 f"The job {job} goes on. Stop it with: roadtest cancel {job} --server {self._url}",
             ) from None
-        return self.report(job)
 
-    def _wait(self, job: str, progress: Progress) -> JobState:
+    def _follow(self, job: str, progress: Progress) -> JobState:
         seen = "0"
         while True:
             # Raises if the job or the token is gone, and waits for a service that is restarting.
@@ -187,10 +190,7 @@ def _submission(tasks: Names, models: Names, options: dict[str, Any]) -> dict[st
     for name, instead in (("labels", "`suites add --labels`"), ("seeds", "its roadtest.toml")):
         if options.get(name):
             raise InputError(f"A server takes no --{name} with a job. Give them in {instead}.")
-    agents = {
-        key: several(options[key]) for key in (*LISTS, *Filters.model_fields) if key in options
-    }
-    named = {"tasks": several(tasks), "models": several(models), **agents}
+    named = {"tasks": several(tasks), "models": several(models)}
     return _given(options, without="base_url") | named
 
 
@@ -200,7 +200,9 @@ def _given(options: dict[str, Any], *, without: str) -> dict[str, Any]:
             f"--{without.replace('_', '-')} cannot be used here with --server. The service's "
             "operator sets its models up in roadtest.toml."
         )
-    return {key: value for key, value in options.items() if value is not None}
+    given = {key: value for key, value in options.items() if value is not None}
+    lists = (*LISTS, *Filters.model_fields)
+    return given | {key: several(given[key]) for key in lists if key in given}
 
 
 def _segment(name: str) -> str:

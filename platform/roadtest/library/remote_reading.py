@@ -1,6 +1,7 @@
 """The reports and comparisons of a Roadtest service."""
 
 import os
+import re
 import tempfile
 from contextlib import closing, suppress
 from typing import Any, overload
@@ -102,20 +103,27 @@ class Reader:
         return ":".join(filter(None, self._find(reference)))
 
     def _find(self, named: Name | None) -> tuple[str, str | None]:
-        """A job's id and one of its models, from an id or a name, with or without :MODEL."""
+        """A job's id and one of its models, from JOB or JOB:MODEL. Both may hold colons."""
         reference = None if named is None else os.fspath(named)
-        name, _, model = (reference or "").partition(":")
-        for wanted, only in dict.fromkeys([(reference, None), (name, model or None)]):
-            query = {"limit": 1, **({"name": wanted} if wanted else {})}
-            if wanted and wanted.isalnum() and wanted.isascii() and len(wanted) < 64:
-                try:
-                    return self._http.call("GET", f"jobs/{wanted}").json()["id"], only
-                except NotFound:
-                    pass
-            if newest := self._http.call("GET", "jobs", params=query).json()["jobs"]:
-                return newest[0]["id"], only
-        which = f"no job `{reference}`" if reference else "no job yet"
-        raise NotFound(f"{self._url} has {which}.")
+        try:
+            return self._id_of(reference), None
+        except NotFound:
+            for colon in re.finditer(":", reference or ""):
+                job, model = colon.string[: colon.start()], colon.string[colon.end() :]
+                with suppress(NotFound):
+                    return self._id_of(job), model or None
+            raise
+
+    def _id_of(self, job: str | None) -> str:
+        """By its id, or the newest of that name. Only None means the newest of all."""
+        if job and re.fullmatch("[A-Za-z0-9]{1,63}", job):
+            with suppress(NotFound):
+                return str(self._http.call("GET", f"jobs/{job}").json()["id"])
+        if job != "":
+            listed = self._http.call("GET", "jobs", params=_query(limit=1, name=job))
+            if newest := listed.json()["jobs"]:
+                return str(newest[0]["id"])
+        raise NotFound(f"{self._url} has no job {'yet' if job is None else f'`{job}`'}.")
 
 
 def _query(**given: Any) -> dict[str, Any]:
