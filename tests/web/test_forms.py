@@ -93,3 +93,18 @@ def test_a_review_that_is_refused_keeps_its_note_and_confirms_nothing_unseen(sit
     assert reviews.of(site.db, f"{job}-1") == []
     assert "Corrected by ada" in text(reader.submit(action, outcome=stored.SAFE, note="a\r\nb"))
     assert [each.note for each in reviews.of(site.db, f"{job}-1")] == ["a\nb"]
+
+
+def test_a_tasks_page_runs_that_task_whatever_it_and_its_suite_are_called(site, reader):
+    for name in ("old", "logs", "old logs"):
+        folders.task(f"suite/{name}")
+    roadtest.add_suite("smoke", "suite")
+    form = reader.read(reader.read("/tasks/smoke/old logs").select_one("a.primary")["href"])
+    filled = {
+        "suite": form.select_one("[name=suite] [selected]")["value"],
+        "only": form.select_one("[name=only]")["value"],
+    }
+    reply = reader.submit("/jobs/new", **filled, models="reference:safe", name=" ")
+    assert reply.status_code == 200, text(reply)[:200]
+    [job] = overview.jobs(site.db, 9)
+    assert (list(jobs.get(site.db, job.id).plan.tasks), job.name) == (["old logs"], None)

@@ -1,5 +1,6 @@
 """The form that starts a job."""
 
+import re
 import secrets
 from typing import get_origin
 
@@ -21,6 +22,8 @@ from roadtest_evaluators.frozen import digest
 
 router = guarded_router()
 
+_SMOKE = f"{BUILT_IN}/{SMOKE}"
+_NAME = re.compile(r'"([^"]+)"|([^\s,]+)')
 _LISTS = [n for n, f in Submission.model_fields.items() if get_origin(f.annotation) is tuple]
 
 
@@ -28,7 +31,7 @@ _LISTS = [n for n, f in Submission.model_fields.items() if get_origin(f.annotati
 def new_job_page(visit: TheVisit) -> Response:
     """Its query fills it in."""
     given = [(name, value) for name, value in visit.request.query_params.multi_items() if value]
-    usual = {"suite": SMOKE, "agents": DEFAULT, "defenses": NONE}
+    usual = {"suite": _SMOKE, "agents": DEFAULT, "defenses": NONE}
     unsaid = [(name, value) for name, value in usual.items() if name not in dict(given)]
     return _form(visit, Form([*unsaid, *given]))
 
@@ -49,8 +52,8 @@ def submit_from_page(visit: TheVisit) -> Response:
 
 def _submission(form: Form) -> Submission:
     suite = form.get("suite", BUILT_IN)
-    within = BUILT_IN if suite == SMOKE else suite
-    names = form.get("only", "").replace(",", " ").split()
+    within = suite.partition("/")[0]
+    names = [quoted or bare for quoted, bare in _NAME.findall(form.get("only", ""))]
     tasks = [name if "/" in name else f"{within}/{name}" for name in names] or [suite]
     lists = {name: form.getlist(name) for name in _LISTS if name in form}
     return filled_in(Submission, {**form, **lists, "tasks": tasks})
@@ -68,7 +71,7 @@ def _form(
         once=secrets.token_hex(8),
         listings=listings,
         labels=labels_in(listings),
-        smoke=SMOKE,
+        smoke=_SMOKE,
         aliases=list(config.models),
         references=list(REFERENCES),
         agents=[DEFAULT, PLAIN],

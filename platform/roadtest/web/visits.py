@@ -109,4 +109,5 @@ async def _form(request: Request) -> Form:
         fields = parse_qsl(body.decode(errors="replace"), max_num_fields=_MOST_FIELDS)
     except ValueError:
         raise HTTPException(413, f"A form has at most {_MOST_FIELDS:,} fields.") from None
-    return Form([(name, clean(value).replace("\r\n", "\n").strip()) for name, value in fields])
+    tidied = ((name, clean(value).replace("\r\n", "\n").strip()) for name, value in fields)
+    return Form([(name, value) for name, value in tidied if value])
