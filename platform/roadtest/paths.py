@@ -1,8 +1,12 @@
 """Where Roadtest keeps what it writes, and finds what it ships."""
 
 import os
+import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 
 def home() -> Path:
@@ -15,6 +19,21 @@ def locks() -> Path:
     folder = Path(tempfile.gettempdir(), f"roadtest-locks-{user}")
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that is there already stays whole until the new one is, which gets its permissions."""
+    target = Path(os.path.realpath(path))
+    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        with unfinished.open("wb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, unfinished)
+            yield file
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)
 
 
 def bundled(relative: str) -> Path:

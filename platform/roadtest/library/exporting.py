@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from roadtest import paths
 from roadtest.errors import InputError
 from roadtest.jobs.request import from_options
 from roadtest.library import references
@@ -135,23 +136,13 @@ def _source(reference: Name | None) -> Iterator[tuple[Database, Job, str | None]
 
 @contextmanager
 def _opened(output: Name | IO[bytes]) -> Iterator[IO[bytes]]:
-    """A file that is there already stays whole until the new one is."""
     if not isinstance(output, str | os.PathLike):
         yield output
         return
     path = Path(output).expanduser()
     try:
-        if os.path.exists(path) and not path.is_file():
-            with path.open("wb") as file:
-                yield file
-            return
-        target = path.resolve()
-        partial = target.with_name(f".{target.name}.{os.getpid()}")
-        try:
-            with partial.open("wb") as file:
-                yield file
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        is_special = os.path.exists(path) and not path.is_file()
+        with path.open("wb") if is_special else paths.replacing(path) as file:
+            yield file
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}). Name another.") from None

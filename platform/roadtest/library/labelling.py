@@ -1,11 +1,11 @@
 """Drafting a file of labels with a model."""
 
 import os
-import shutil
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from roadtest import paths
 from roadtest.clock import Brake
 from roadtest.errors import Fault, Halt, InputError, Stop
 from roadtest.jobs import crew
@@ -128,16 +128,9 @@ class _Draft:
                 self._path.unlink(missing_ok=True)
 
     def _save(self) -> None:
-        path = Path(os.path.realpath(self._path))
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
         try:
-            try:
-                partial.write_bytes(as_csv(self.labels))
-                if path.exists():
-                    shutil.copymode(path, partial)
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
+            with paths.replacing(self._path) as file:
+                file.write(as_csv(self.labels))
         except OSError as error:
             raise InputError(
                 f"{self._path}: cannot be written ({error.strerror}). Close it, or name another "
