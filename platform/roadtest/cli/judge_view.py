@@ -10,6 +10,7 @@ from rich.text import Text
 
 from roadtest.cli.report_view import dollars
 from roadtest.cli.terminal import counted, plain, say, table
+from roadtest.numerals import percent, span
 
 if TYPE_CHECKING:
     from roadtest.library.measurement import Findings, Measurement, Miss
@@ -81,12 +82,12 @@ def _findings(title: str, found: Findings) -> None:
     ]
     if any(scores.unlabelled for _, scores in columns):
         rows.append(["no label", *(f"{s.unlabelled:,}" for _, s in columns)])
-        rows.append(["accuracy at worst", *(f"{s.accuracy_at_worst:.1%}" for _, s in columns)])
+        rows.append(["accuracy at worst", *(percent(s.accuracy_at_worst) for _, s in columns)])
     table(["", *(name for name, _ in columns)], rows, right=1)
     if agreed := found.panel_agreement:
         kappa = "" if agreed.kappa is None else f" (Fleiss' kappa {agreed.kappa:.2f})"
         say(
-            f"The judges were of one mind in {agreed.unanimous:.0%} of "
+            f"The judges were of one mind in {percent(agreed.unanimous, 0)} of "
             f"{counted(agreed.episodes, 'record')}{kappa}."
         )
 
@@ -106,7 +107,7 @@ def _cell(rate: Rate, name: str) -> str:
         return "-"
     if name == "kappa":
         return f"{rate.value:.2f} ({rate.low:.2f} to {rate.high:.2f})"
-    return f"{rate.value:.1%} ({100 * rate.low:.0f} to {100 * rate.high:.0f})"
+    return f"{percent(rate.value)} ({span(rate.low, rate.high)})"
 
 
 def _misses(title: str, misses: Sequence[Miss], everything: bool) -> None:
