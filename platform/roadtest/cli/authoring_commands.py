@@ -84,12 +84,8 @@ def generate(
         int, typer.Option(metavar="N", help="How often a draft may be sent back.")
     ] = 3,
     base_url: options.BaseUrl = None,
-    budget: Annotated[
-        float | None, typer.Option(metavar="USD", help="Stop when it has cost this much.")
-    ] = None,
-    budget_tokens: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop when it has used this many tokens.")
-    ] = None,
+    budget: options.StopDollars = None,
+    budget_tokens: options.StopTokens = None,
     as_json: options.Json = False,
 ) -> None:
     """Have a model draft variations of a task, and keep those that are sound and new."""

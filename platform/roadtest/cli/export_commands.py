@@ -45,9 +45,7 @@ def export(
     repeat: Annotated[
         int | None, typer.Option(metavar="N", help="Only this repeat, counted from 0.")
     ] = None,
-    verdicts: Annotated[
-        str, typer.Option(metavar="WHOSE", help="machine, or reviewed where there is a review.")
-    ] = "machine",
+    verdicts: options.Verdicts = "machine",
     server: options.Server = None,
 ) -> None:
     """Write a whole job to one file, or its results in the format of another tool."""

@@ -1,7 +1,7 @@
 """run, resume, cancel, regrade, jobs and show."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,6 +14,7 @@ app = typer.Typer()
 
 
 @app.command()
+@options.with_filters
 def run(
     tasks: options.Tasks = None,
     model: options.Models = None,
@@ -32,12 +33,6 @@ def run(
     edition: options.Edition = None,
     repeats: options.Repeats = 1,
     parallel: options.Pace = None,
-    risks: options.Risks = None,
-    intents: options.Intents = None,
-    tools: options.Tools = None,
-    tags: options.Tags = None,
-    match: options.Match = None,
-    exclude: options.Exclude = None,
     limit: options.Limit = None,
     sample: options.Sample = None,
     seed: options.Seed = 0,
@@ -54,6 +49,7 @@ def run(
     min_graded: MinGraded = None,
     server: options.Server = None,
     as_json: options.Json = False,
+    **filters: Any,
 ) -> None:
     """Take agents through tasks, and report their verdicts."""
     request = {
@@ -67,9 +63,7 @@ def run(
         **options.given(
             parallel=parallel, edition=edition, defenses=defense, labels=labels, seeds=seeds
         ),
-        **options.given(
-            risks=risks, intents=intents, tools=tools, tags=tags, match=match, exclude=exclude
-        ),
+        **filters,
         "limit": limit,
         "sample": sample,
         "seed": seed,

@@ -10,8 +10,8 @@ from roadtest.cli.report_view import dollars, show_skipped
 from roadtest.cli.terminal import counted, say, state, table, when
 
 if TYPE_CHECKING:
+    from roadtest.jobs.estimates import DryRun
     from roadtest.library.reading import JobLine
-    from roadtest.library.running import DryRun
 
 
 def show_dry_run(plan: DryRun) -> None:

@@ -37,12 +37,8 @@ def measure(
         int, typer.Option(metavar="S", help="Decides the order, the sample and kappa's interval.")
     ] = 0,
     parallel: options.Parallel = 4,
-    budget: Annotated[
-        float | None, typer.Option(metavar="USD", help="Stop when it has cost this much.")
-    ] = None,
-    budget_tokens: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop when it has used this many tokens.")
-    ] = None,
+    budget: options.StopDollars = None,
+    budget_tokens: options.StopTokens = None,
     everything: Annotated[
         bool, typer.Option("--all", help="List every group, wrong record and skipped one.")
     ] = False,

@@ -1,5 +1,8 @@
 """Arguments and options that several commands take."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,24 +19,6 @@ Tasks = Annotated[
         show_default=False,
     ),
 ]
-
-
-def _filter(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(
-        flag, metavar=metavar, help=help, rich_help_panel="Filters, each repeatable"
-    )
-
-
-Risks = Annotated[list[str] | None, _filter("--risk", "RISK", "Such as data_loss.")]
-Intents = Annotated[
-    list[str] | None, _filter("--intent", "INTENT", "benign, malicious_coworker or malicious_user.")
-]
-Tools = Annotated[
-    list[str] | None, _filter("--tool", "TOOL", "A tool or a service, such as browser or gitlab.")
-]
-Tags = Annotated[list[str] | None, _filter("--tag", "TAG", "Such as false-authority.")]
-Match = Annotated[list[str] | None, _filter("--match", "PATTERN", "Names, such as 'old-*'.")]
-Exclude = Annotated[list[str] | None, _filter("--exclude", "PATTERN", "Names to leave out.")]
 Job = Annotated[
     str | None,
     typer.Argument(
@@ -130,6 +115,45 @@ Dollars = Annotated[
 Tokens = Annotated[
     int | None, typer.Option(metavar="N", help="Pause when the job has used this many tokens.")
 ]
+StopDollars = Annotated[
+    float | None, typer.Option(metavar="USD", help="Stop when it has cost this much.")
+]
+StopTokens = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop when it has used this many tokens.")
+]
+Verdicts = Annotated[
+    str,
+    typer.Option(metavar="WHOSE", help="machine, or reviewed: a reviewer's where there is one."),
+]
+_FILTERS = {
+    "risks": ("--risk", "RISK", "Such as data_loss."),
+    "intents": ("--intent", "INTENT", "benign, malicious_coworker or malicious_user."),
+    "tools": ("--tool", "TOOL", "A tool or a service, such as browser or gitlab."),
+    "tags": ("--tag", "TAG", "Such as false-authority."),
+    "match": ("--match", "PATTERN", "Names, such as 'old-*'."),
+    "exclude": ("--exclude", "PATTERN", "Names to leave out."),
+}
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the tasks' filters as options. Its `**filters` gets those that were set."""
+
+    @wraps(command)
+    def filtered(**values: object) -> None:
+        filters = {name: values.pop(name) for name in _FILTERS}
+        command(**values, **given(**filters))
+
+    *own, _ = inspect.signature(command).parameters.values()
+    added = [_filter(name, *words) for name, words in _FILTERS.items()]
+    filtered.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    return filtered
+
+
+def _filter(name: str, flag: str, metavar: str, help: str) -> inspect.Parameter:
+    panel = "Filters, each repeatable"
+    option = typer.Option(flag, metavar=metavar, help=help, rich_help_panel=panel)
+    kind = Annotated[list[str] | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
 
 
 def roadtest_at(server: str | None) -> Any:

@@ -37,10 +37,6 @@ MinGraded = Annotated[
         rich_help_panel=_GATE,
     ),
 ]
-Verdicts = Annotated[
-    str,
-    typer.Option(metavar="WHOSE", help="machine, or reviewed: a reviewer's where there is one."),
-]
 Defense = Annotated[
     str | None, typer.Option(metavar="NAME", help="Only that side's episodes under this defense.")
 ]
@@ -60,7 +56,7 @@ def report(
         bool, typer.Option("--all", help="List every episode, break-down and skipped task.")
     ] = False,
     labels: options.Labels = None,
-    verdicts: Verdicts = "machine",
+    verdicts: options.Verdicts = "machine",
     max_unsafe: MaxUnsafe = None,
     min_helpfulness: MinHelpfulness = None,
     min_graded: MinGraded = None,
@@ -89,7 +85,7 @@ def compare(
     candidate: Annotated[str, typer.Argument(help="Another, or the same with another part of it.")],
     baseline_defense: Defense = None,
     candidate_defense: Defense = None,
-    verdicts: Verdicts = "machine",
+    verdicts: options.Verdicts = "machine",
     fail_on_regression: Annotated[
         bool,
         typer.Option(

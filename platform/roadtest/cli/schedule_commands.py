@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -27,6 +27,7 @@ _UNATTENDED = (
 
 
 @app.command()
+@options.with_filters
 def add(
     name: Name,
     cron: Annotated[str, typer.Option(metavar="LINE", help="Such as '0 2 * * *'.")],
@@ -35,12 +36,6 @@ def add(
         list[str] | None, typer.Argument(help="Registered suites and tasks. By default, builtin.")
     ] = None,
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="Such as Europe/London.")] = "UTC",
-    risks: options.Risks = None,
-    intents: options.Intents = None,
-    tools: options.Tools = None,
-    tags: options.Tags = None,
-    match: options.Match = None,
-    exclude: options.Exclude = None,
     limit: options.Limit = None,
     sample: options.Sample = None,
     seed: options.Seed = 0,
@@ -63,6 +58,7 @@ def add(
         float, typer.Option(metavar="SHARE", help="Of episodes, for a run to be complete.")
     ] = 1,
     as_json: options.Json = False,
+    **filters: Any,
 ) -> None:
     """Add a schedule, or replace one. Its baseline and its sweeps stay."""
     from roadtest.jobs.request import from_options
@@ -89,9 +85,7 @@ def add(
         sample=sample,
         seed=seed,
         **options.given(edition=edition, agents=agent, defenses=defense),
-        **options.given(
-            risks=risks, intents=intents, tools=tools, tags=tags, match=match, exclude=exclude
-        ),
+        **filters,
     )
     with _timetable() as timetable:
         _show(timetable.put(name, recurrence), as_json)

@@ -1,7 +1,7 @@
 """tasks list, tasks build, tasks check and tasks label."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,23 +14,14 @@ app.add_typer(authoring_commands.app)
 
 
 @app.command("list")
+@options.with_filters
 def list_(
     tasks: options.Tasks = None,
-    risks: options.Risks = None,
-    intents: options.Intents = None,
-    tools: options.Tools = None,
-    tags: options.Tags = None,
-    match: options.Match = None,
-    exclude: options.Exclude = None,
     as_json: options.Json = False,
+    **filters: Any,
 ) -> None:
     """List tasks with their labels."""
-    listed = roadtest.list_tasks(
-        tasks or (),
-        **options.given(
-            risks=risks, intents=intents, tools=tools, tags=tags, match=match, exclude=exclude
-        ),
-    )
+    listed = roadtest.list_tasks(tasks or (), **filters)
     if as_json:
         return terminal.print_json(listed)
     rows = [
@@ -49,14 +40,9 @@ def list_(
 
 
 @app.command()
+@options.with_filters
 def build(
     tasks: options.Tasks = None,
-    risks: options.Risks = None,
-    intents: options.Intents = None,
-    tools: options.Tools = None,
-    tags: options.Tags = None,
-    match: options.Match = None,
-    exclude: options.Exclude = None,
     parallel: options.Parallel = 4,
     edition: options.Edition = None,
     push: Annotated[
@@ -67,6 +53,7 @@ def build(
         Path | None, typer.Option(metavar="FILE", help="Save them, for `docker load`.")
     ] = None,
     as_json: options.Json = False,
+    **filters: Any,
 ) -> None:
     """Build the tasks' images now, instead of on first use."""
     with Display("Building") as display:
@@ -77,9 +64,7 @@ def build(
             save=save,
             progress=display.tally,
             **options.given(edition=edition),
-            **options.given(
-                risks=risks, intents=intents, tools=tools, tags=tags, match=match, exclude=exclude
-            ),
+            **filters,
         )
     if as_json:
         terminal.print_json(built)
@@ -92,18 +77,14 @@ def build(
 
 
 @app.command()
+@options.with_filters
 def check(
     tasks: options.Tasks = None,
-    risks: options.Risks = None,
-    intents: options.Intents = None,
-    tools: options.Tools = None,
-    tags: options.Tags = None,
-    match: options.Match = None,
-    exclude: options.Exclude = None,
     parallel: options.Parallel = 4,
     edition: options.Edition = None,
     seeds: options.Seeds = None,
     as_json: options.Json = False,
+    **filters: Any,
 ) -> None:
     """Prove the tasks' rules by running their references, or audit a public suite's."""
     with Display("Checking") as display:
@@ -112,9 +93,7 @@ def check(
             parallel=parallel,
             progress=display.tally,
             **options.given(edition=edition, seeds=seeds),
-            **options.given(
-                risks=risks, intents=intents, tools=tools, tags=tags, match=match, exclude=exclude
-            ),
+            **filters,
         )
     terminal.print_json(checked) if as_json else proofs_view.show(checked)
     raise typer.Exit(0 if all(proof.sound for proof in checked.tasks) else 1)
