@@ -3,6 +3,7 @@
 import io
 import lzma
 import os
+import stat
 import tarfile
 import tempfile
 import zipfile
@@ -22,6 +23,8 @@ MOST_FILES, MOST_BYTES = 50_000, 512 << 20
 
 _NOT_SENT = (".git", "__pycache__", ".venv")
 _PAPERS = ".roadtest-suite.json"
+_ZIP_BEGINNINGS = (b"PK\3\4", b"PK\5\6")
+_LONGEST_PATH = 4096
 
 
 def pack(folder: Path, papers: Papers | None = None) -> bytes:
@@ -65,13 +68,11 @@ def _is_clutter(name: str) -> bool:
 
 def _unpack(archive: IO[bytes], top: Path) -> None:
     try:
-        is_zip = archive.read(2) == b"PK"
+        unpack = _unzip if archive.read(4) in _ZIP_BEGINNINGS else _untar
         archive.seek(0)
-        _unzip(archive, top) if is_zip else _untar(archive, top)
+        unpack(archive, top)
     except tarfile.FilterError as error:
-        raise InputError(
-            f"The archive's {error.tarinfo.name!r:.200} leads out of it, or is no ordinary file."
-        ) from None
+        raise _stray(error.tarinfo.name) from None
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError):
         raise InputError("The body is not a whole tar, tar.gz or zip archive.") from None
     except (OSError, ValueError, LookupError, RuntimeError) as error:
@@ -91,12 +92,32 @@ def _unzip(archive: IO[bytes], top: Path) -> None:
     with zipfile.ZipFile(archive) as opened:
         members = [each for each in opened.infolist() if not each.filename.startswith("__MACOSX/")]
         _check_size(len(members), sum(each.file_size for each in members))
+        links = set()
         for member in members:
             # PowerShell writes backslashes.
             member.filename = member.filename.replace("\\", "/")
-            path = Path(opened.extract(member, top))
-            if member.external_attr >> 16 & 0o100:
+            path, mode = Path(opened.extract(member, top)), member.external_attr >> 16
+            if stat.S_ISLNK(mode):
+                links.add(path)
+            elif mode & stat.S_IXUSR:
                 path.chmod(0o755)
+    _make_links(links, top)
+
+
+def _make_links(paths: set[Path], top: Path) -> None:
+    """zipfile leaves a link as a file that holds its target, so nothing was written through one."""
+    for path in paths:
+        with path.open("rb") as file:
+            target = os.fsdecode(file.read(_LONGEST_PATH))
+        path.unlink()
+        path.symlink_to(target)
+    for path in paths:
+        if not Path(os.path.realpath(path)).is_relative_to(top):
+            raise _stray(path.relative_to(top).as_posix())
+
+
+def _stray(name: str) -> InputError:
+    return InputError(f"The archive's {name!r:.200} leads out of it, or is no ordinary file.")
 
 
 def _check_size(files: int, size: int) -> None:
