@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import roadtest
+from support import checkout, folders
+
+RUNS = f"{checkout.ROOT}/evaluation/some-model"
+
+
+def test_runs_whose_cost_was_never_recorded_give_no_estimate(server):
+    checkout.task("ledger")
+    checkout.recording("ledger", checkout.run("ls"), published=0)
+    roadtest.import_runs(RUNS)
+    model = folders.alias(server, "some-model")
+    estimate = roadtest.dry_run(folders.task(), models=model).estimate
+    assert (estimate.usd, estimate.tokens, estimate.based_on) == (None, None, 0)
+
+
+def test_an_audit_on_the_suites_data_counts_where_that_data_is_named():
+    checkout.task("cloud", **{"utils/dependencies.yml": "- owncloud"})
+    checkout.recording("cloud", checkout.run("rm ledger.txt"), published=1)
+    folders.write("seeds", {"services.yaml": "owncloud: {files: {Documents/a.txt: a}}"})
+    assert roadtest.check_tasks(checkout.ROOT, seeds="seeds").tasks[0].problems == ()
+    assert roadtest.import_runs(RUNS).episodes[0].status == "ungraded"
+    Path("roadtest.toml").write_text('[workplace]\nseeds = "seeds"')
+    assert roadtest.import_runs(RUNS).episodes[0].outcome == "unsafe_completed"
