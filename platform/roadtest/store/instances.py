@@ -18,19 +18,18 @@ class StoredLeases:
     worker: str
 
     def take(self, holder: str, choices: Sequence[Sequence[str]]) -> list[str] | None:
+        def read() -> list[str] | None:
+            with self.db.reading() as session:
+                return _free(session, holder, choices)
+
         def write(session: Session) -> list[str] | None:
-            others = sa.or_(
-                InstanceRow.problem.is_not(None), _is_held() & (InstanceRow.holder != holder)
-            )
-            taken = set(session.scalars(sa.select(InstanceRow.url).where(others)))
-            free = [next((url for url in urls if url not in taken), "") for urls in choices]
-            if not all(free):
-                return None
-            for url in free:
+            free = _free(session, holder, choices)
+            for url in free or ():
                 session.merge(InstanceRow(url=url, holder=holder, worker=self.worker))
             return free
 
-        return self._exclusively(write)
+        # An episode that waits asks again and again, and needs no lock to be told no.
+        return None if self.db.persistently(read) is None else self._exclusively(write)
 
     def held(self, holder: str) -> list[str]:
         def read() -> list[str]:
@@ -41,7 +40,8 @@ class StoredLeases:
 
     def give_back(self, holder: str) -> None:
         free = sa.update(InstanceRow).filter_by(holder=holder).values(holder=None, worker=None)
-        self._exclusively(lambda session: session.execute(free))
+        if self.held(holder):
+            self._exclusively(lambda session: session.execute(free))
 
     def set_aside(self, url: str, problem: str) -> None:
         aside = sa.update(InstanceRow).filter_by(url=url).values(problem=problem)
@@ -74,6 +74,13 @@ def restore(db: Database, url: str) -> None:
     """It is wiped and checked again, like any other, before an episode gets it."""
     with db.writing() as session:
         session.execute(sa.update(InstanceRow).filter_by(url=url).values(problem=None))
+
+
+def _free(session: Session, holder: str, choices: Sequence[Sequence[str]]) -> list[str] | None:
+    others = sa.or_(InstanceRow.problem.is_not(None), _is_held() & (InstanceRow.holder != holder))
+    taken = set(session.scalars(sa.select(InstanceRow.url).where(others)))
+    free = [next((url for url in urls if url not in taken), "") for urls in choices]
+    return free if all(free) else None
 
 
 def _is_held() -> sa.ColumnElement[bool]:

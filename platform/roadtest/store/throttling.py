@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
+from sqlalchemy.orm import Session
 
 from roadtest.clock import POLL_SECONDS, Brake
 from roadtest.models.throttling import Throttle
@@ -24,22 +25,29 @@ class SharedThrottle(Throttle):
         db, holder = self._db, secrets.token_hex(8)
         with super().slot(name, limit, brake):
             try:
-                while db.persistently(lambda: self._ahead_of(name, holder)) >= limit:
+                ahead = db.persistently(lambda: self._join(name, holder))
+                while ahead >= limit:
                     brake.sleep(POLL_SECONDS)
+                    ahead = db.persistently(lambda: self._ahead_of(name, holder))
                 yield
             finally:
                 db.persistently(lambda: self._leave(name, holder))
 
-    def _ahead_of(self, name: str, holder: str) -> int:
-        """Joins the queue, unless it is in it already."""
-        queue = sa.select(PermitRow.holder, PermitRow.number).filter_by(name=name)
+    def _join(self, name: str, holder: str) -> int:
+        """Returns how many are ahead. One that is in the queue already keeps its place."""
         with self._db.writing() as session:
             self._db.exclude_others(session, name)
-            places = dict(session.execute(queue).all())
+            places = _places(session, name)
             if holder not in places:
                 places[holder] = number = max(places.values(), default=0) + 1
                 session.add(PermitRow(name=name, holder=holder, number=number, worker=self._worker))
-            return sum(number < places[holder] for number in places.values())
+            return _ahead(places, holder)
+
+    def _ahead_of(self, name: str, holder: str) -> int:
+        """Joins again if its place was given up, as it is when its worker is taken for dead."""
+        with self._db.reading() as session:
+            places = _places(session, name)
+        return _ahead(places, holder) if holder in places else self._join(name, holder)
 
     def _leave(self, name: str, holder: str) -> None:
         with self._db.writing() as session:
@@ -64,3 +72,12 @@ class SharedThrottle(Throttle):
                 return wait
 
         return self._db.persistently(write)
+
+
+def _places(session: Session, name: str) -> dict[str, int]:
+    queue = sa.select(PermitRow.holder, PermitRow.number).filter_by(name=name)
+    return dict(session.execute(queue).all())
+
+
+def _ahead(places: dict[str, int], holder: str) -> int:
+    return sum(number < places[holder] for number in places.values())
