@@ -1,15 +1,14 @@
 """The judges and defenses that a request names, and their settings when a job goes on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from roadtest.agents.defenses import NONE, Defense
 from roadtest.episodes.shielding import check_judges
 from roadtest.errors import InputError
 from roadtest.jobs.entrants import is_live
 from roadtest.models import Budget, Config, Gateway, Model, Role
-from roadtest.store import Database, bundles, results
+from roadtest.store import Database, bundles
 from roadtest.store.values import Plan, Spending
-from roadtest.tasks import Task
 
 
 def judge_named(config: Config, name: str, base_url: str | None) -> Model:
@@ -88,12 +87,7 @@ def mended(plan: Plan, spending: Iterable[Spending], config: Config, judge: str 
 
 def check_judges_of(db: Database, job: str, judges: Iterable[Model | None]) -> None:
     """Raises InputError for a judge that cannot read the job's tasks."""
-
-    def tasks() -> Iterator[Task]:
-        for content_hash in {each.task_hash for each in results.snapshot(db, job).episodes}:
-            yield bundles.get(db, Task, content_hash)
-
-    check_judges(judges, tasks())
+    check_judges(judges, bundles.tasks_of(db, job))
 
 
 def check_models(

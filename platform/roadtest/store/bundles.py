@@ -1,7 +1,7 @@
 """Tasks and recordings by content hash, so that a planned job needs no file of the user's."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import sqlalchemy as sa
 from pydantic import BaseModel
@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from roadtest.episodes.auditing import Audit
 from roadtest.episodes.trials import EDITION
 from roadtest.store.database import Database
-from roadtest.store.tables import AuditRow, BundleRow
+from roadtest.store.tables import AuditRow, BundleRow, EpisodeRow
+from roadtest.tasks import Task
 
 
 def compress(value: BaseModel) -> bytes:
@@ -33,6 +34,15 @@ def put(db: Database, values: Iterable[tuple[str, BaseModel]]) -> None:
 def get[M: BaseModel](db: Database, kind: type[M], content_hash: str) -> M:
     with db.reading() as session:
         return decompress(kind, session.get_one(BundleRow, content_hash).data)
+
+
+def tasks_of(db: Database, job: str) -> Iterator[Task]:
+    """Nothing is read until the first is asked for."""
+    hashes = sa.select(EpisodeRow.task_hash).filter_by(job=job).distinct()
+    with db.reading() as session:
+        found = session.scalars(hashes).all()
+    for content_hash in found:
+        yield get(db, Task, content_hash)
 
 
 def audited(db: Database, task_hash: str, image: str | None = None) -> Audit | None:
