@@ -75,7 +75,8 @@ class Regrading:
                 (order.judge, *order.panel),
                 self.gateway,
                 self._account,
-                self.brake,
+                # A refused key pulls the brake above this one, and so stops the whole regrade.
+                Brake(self.brake),
                 with_reasoning=order.with_reasoning,
             )
             if episode.status == "graded" and verdict.judgement and verdict.judgement.problem:

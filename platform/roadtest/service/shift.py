@@ -27,6 +27,7 @@ from roadtest.store.values import Episode
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 0.5
+_REGRADE_SECONDS = 2
 _SWEEP_SECONDS = 5
 _FORGET_SECONDS = 300
 _JOBS_KEPT = 16
@@ -45,13 +46,17 @@ class Shift:
         self._draining = False
         self._stirred = threading.Event()
         self._regrading: threading.Thread | None = None
-        self._due = {"sweep": 0.0, "forget": 0.0}
+        self._due = {"sweep": 0.0, "forget": 0.0, "regrade": 0.0}
         worker.slots = slots
         claims.renew(worker.db, worker.id, slots=slots)
 
     @property
     def is_idle(self) -> bool:
-        return not self._busy and not (self._regrading and self._regrading.is_alive())
+        return not (self._busy or self._is_regrading)
+
+    @property
+    def _is_regrading(self) -> bool:
+        return self._regrading is not None and self._regrading.is_alive()
 
     def drain(self) -> None:
         """Takes no more work."""
@@ -73,8 +78,14 @@ class Shift:
         """One round of the chores, once there may be any. Returns whether all of them worked."""
         self._stirred.wait(_IDLE_SECONDS)
         self._stirred.clear()
-        offer = partial(self._offer, deliver, room)
-        return self._guarded(self._settle) & self._guarded(offer) & self._guarded(self._sweep)
+        chores = (
+            self._settle,
+            partial(self._offer, deliver, room),
+            self._sweep,
+            self._begin_regrade,
+        )
+        failed = [chore for chore in chores if not self._guarded(chore)]
+        return not failed
 
     def _claim_and_run(self, name: str) -> None:
         db = self._db
@@ -135,15 +146,17 @@ class Shift:
         if self._is_due("sweep", _SWEEP_SECONDS) and self._docker_answers():
             with suppress(*ENGINE_ERRORS):
                 self.worker.sweep(impatient=True)
-        free = not self._draining and not (self._regrading and self._regrading.is_alive())
-        if free and (request := regrades.claim(self._db, self.worker.id)):
+
+    def _begin_regrade(self) -> None:
+        if self._draining or self._is_regrading or not self._is_due("regrade", _REGRADE_SECONDS):
+            return
+        if request := regrades.claim(self._db, self.worker.id):
             work = partial(self._guarded, partial(self._regrade, request))
             self._regrading = threading.Thread(name="regrade", target=work, daemon=True)
             self._regrading.start()
 
     def _regrade(self, request: regrades.Request) -> None:
-        # A refused key pulls the brake above the caller's, which must not be the worker's.
-        db, order, brake = self._db, request.order, Brake(Brake(self.worker.brake))
+        db, order, brake = self._db, request.order, Brake(self.worker.brake)
 
         def watch(*_: int) -> None:
             if self._draining or not regrades.is_held(db, request.job, self.worker.id):
