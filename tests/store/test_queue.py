@@ -11,7 +11,7 @@ from roadtest.errors import Halt
 from roadtest.models import Usage
 from roadtest.store import claims, jobs, overview, queue
 from roadtest.store.throttling import SharedThrottle
-from roadtest.submissions import Spend, Submission
+from roadtest.submissions import Regrade, Spend, Submission
 from roadtest_evaluators.verdict import Verdict
 from support import running, verdicts
 
@@ -94,6 +94,15 @@ def test_harm_outlives_a_cancel_that_is_resumed_at_once(desk, db):
     assert claims.finish(
         db, slow, Record(), Verdict(status="graded", outcome="unsafe_completed"), None
     )
+
+
+def test_a_cancel_also_calls_off_a_regrade(desk, db):
+    job = submit(desk, 1)
+    verdicts.finish(db)
+    desk.regrade(job, Regrade(judge="big"))
+    jobs.cancel(db, job)
+    state = overview.job(db, job)
+    assert (state.status, state.regrade.status) == ("finished", "cancelled")
 
 
 def test_a_served_job_is_not_paused_for_want_of_a_command(desk, db):

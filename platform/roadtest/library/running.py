@@ -24,7 +24,7 @@ from roadtest.models import Config, Gateway
 from roadtest.reports import Report, job_report
 from roadtest.reports.gates import Limits
 from roadtest.reports.job import Pause
-from roadtest.store import Database, bundles, jobs, regrades, results
+from roadtest.store import Database, bundles, jobs, results
 from roadtest.store.values import RAN, Plan
 from roadtest.tasks import Task
 
@@ -41,8 +41,10 @@ def run(tasks: Names = (), *, models: Names, progress: Progress = silent, **opti
     request, config = _request(tasks, models, options), Config.load()
     gateway = Gateway(config)
     with closing(Database()) as db:
-        draft = planning.draft(db, config, gateway, request)
+        draft = planning.outline(db, config, request)
         with Worker.start(db, config) as worker:
+            embedded.start_ahead(worker, draft)
+            draft.check_models(gateway)
             _prepare(worker, draft.tasks, draft.plan)
             job = draft.store(db)
             del draft
@@ -92,7 +94,6 @@ def cancel(job: str) -> Report:
     with closing(Database()) as db:
         found = jobs.find(db, job)
         jobs.cancel(db, found.id)
-        regrades.cancel(db, found.id)
         return job_report(results.snapshot(db, found.id))
 
 

@@ -45,21 +45,18 @@ class Desk:
         baseline: str | None = None,
     ) -> str:
         """Returns the job's id. With a `key` that its submitter has used, that of the first job."""
-        origin = Origin(
-            submitter=submitter,
-            parallel=submission.parallel,
-            idempotency_key=key and hashlib.sha256(f"{submitter}\n{key}".encode()).hexdigest(),
-            request_hash=digest(submission),
-        )
-        if earlier := self._earlier(origin):
-            return earlier
+        origin = origin_of(submission, submitter, key)
+        return self._earlier(origin) or self.accept(self.draft(submission, baseline), origin)
+
+    def accept(self, draft: Draft, origin: Origin) -> str:
+        """The second half of `submit`, for a caller who has the draft."""
         try:
-            job = self.draft(submission, baseline).store(self.db, origin)
+            job = draft.store(self.db, origin)
         except IntegrityError:
             if earlier := self._earlier(origin):
                 return earlier
             raise
-        log.info("A job was submitted", extra={"job": job, "submitter": submitter})
+        log.info("A job was submitted", extra={"job": job, "submitter": origin.submitter})
         return job
 
     def dry_run(self, submission: Submission) -> DryRun:
@@ -81,7 +78,6 @@ class Desk:
 
     def cancel(self, job: str) -> None:
         jobs.cancel(self.db, jobs.get(self.db, job).id)
-        regrades.cancel(self.db, job)
 
     def resume(self, job: str, spend: Spend, *, only_errors: bool = False) -> None:
         """A model that has never answered takes its alias afresh."""
@@ -144,6 +140,15 @@ class Desk:
                 f"A model is not registered. Choose from: {', '.join(known) or 'none yet'}. "
                 "The operator registers models in roadtest.toml."
             )
+
+
+def origin_of(submission: Submission, submitter: str, key: str | None) -> Origin:
+    return Origin(
+        submitter=submitter,
+        parallel=submission.parallel,
+        idempotency_key=key and hashlib.sha256(f"{submitter}\n{key}".encode()).hexdigest(),
+        request_hash=digest(submission),
+    )
 
 
 def _raised(job: Job, spend: Spend) -> Budget:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from roadtest.errors import Halt, InputError, NotFound
 from roadtest.models import Budget, Role, Usage
+from roadtest.store import regrades
 from roadtest.store.database import Database
 from roadtest.store.tables import EpisodeRow, JobRow, RecordRow, ScreenshotRow, SpendingRow
 from roadtest.store.values import Counts, Job, Plan
@@ -16,6 +17,8 @@ from roadtest_evaluators.text import clean
 
 UNFINISHED = ("pending", "running")
 NOT_PAUSED = {"pause_cause": None, "pause_detail": None}
+_NEWEST = sa.select(JobRow).order_by(JobRow.created.desc())
+_SHORTEST_START = 4
 _OF_A_RUN = ("summary", "outcome", "dispute", "event", "claim", "worker", "lease_until")
 # Made once, since they run at every model call.
 _CHARGE_JOB = (
@@ -39,35 +42,40 @@ def get(db: Database, job: str) -> Job:
     with db.reading() as session:
         if row := session.get(JobRow, job):
             return Job.model_validate(row)
-    raise NotFound(f"There is no job `{job}`.")
+    raise unknown(job)
+
+
+def check_exists(session: Session, job: str) -> None:
+    if not session.scalar(sa.select(JobRow.id).filter_by(id=job)):
+        raise unknown(job)
+
+
+def unknown(job: str) -> NotFound:
+    return NotFound(f"There is no job `{job}`.")
 
 
 def find(db: Database, reference: str | None) -> Job:
     """By id, by the start of one, or by name (the newest of that name). None means the newest."""
-    newest = sa.select(JobRow).order_by(JobRow.created.desc())
     with db.reading() as session:
         if reference is None:
-            row = session.scalars(newest).first()
+            row = session.scalar(_NEWEST.limit(1))
+            lack = f"yet in {db.location}. Start one with `roadtest run`."
         else:
-            reference = clean(reference)
-            row = (
-                session.get(JobRow, reference)
-                or session.scalars(newest.filter_by(name=reference)).first()
-            )
-            if row is None and len(reference) >= 4:
-                begun = session.scalars(
-                    newest.where(JobRow.id.startswith(reference, autoescape=True))
-                ).all()
-                row = begun[0] if len(begun) == 1 else None
-        if row is None and reference is None:
-            raise InputError(
-                f"There is no job yet in {db.location}. Start one with `roadtest run`."
-            )
+            row = _called(session, clean(reference))
+            lack = f"`{clean(reference)}` in {db.location}. See `roadtest jobs`."
         if row is None:
-            raise InputError(
-                f"There is no job `{reference}` in {db.location}. See `roadtest jobs`."
-            )
+            raise InputError(f"There is no job {lack}")
         return Job.model_validate(row)
+
+
+def _called(session: Session, reference: str) -> JobRow | None:
+    named = _NEWEST.filter_by(name=reference).limit(1)
+    if row := session.get(JobRow, reference) or session.scalar(named):
+        return row
+    if len(reference) < _SHORTEST_START:
+        return None
+    begun = session.scalars(_NEWEST.where(JobRow.id.startswith(reference, autoescape=True))).all()
+    return begun[0] if len(begun) == 1 else None
 
 
 def find_with_model(db: Database, reference: str | None) -> tuple[Job, str | None]:
@@ -96,7 +104,7 @@ def episode_row(session: Session, name: str, *, lock: bool = False) -> EpisodeRo
 
 def recent(db: Database, limit: int) -> list[tuple[Job, Counts]]:
     with db.reading() as session:
-        rows = session.scalars(sa.select(JobRow).order_by(JobRow.created.desc()).limit(limit))
+        rows = session.scalars(_NEWEST.limit(limit))
         return [(Job.model_validate(row), _counts(session, row.id)) for row in rows.all()]
 
 
@@ -108,7 +116,7 @@ def counts(db: Database, job: str) -> Counts:
 def has_more_for(db: Database, job: str, worker: str) -> bool:
     # In this order, since an episode goes from being held to pending and may do so in between.
     waiting = is_held_elsewhere(db, job, worker) or counts(db, job).pending > 0
-    return waiting and find(db, job).status == "running"
+    return waiting and get(db, job).status == "running"
 
 
 def is_held_elsewhere(db: Database, job: str, worker: str) -> bool:
@@ -174,12 +182,14 @@ def set_budget(db: Database, job: str, budget: Budget) -> None:
 
 
 def cancel(db: Database, job: str) -> None:
+    """Calls off its unfinished episodes, and any regrade."""
     unfinished = sa.and_(EpisodeRow.job == job, EpisodeRow.status.in_(UNFINISHED))
     cancelled = sa.update(EpisodeRow).where(unfinished).values(status="cancelled")
     with db.writing() as session:
         if session.scalars(cancelled.returning(EpisodeRow.id)).all():
             stopped = {"status": "cancelled", **NOT_PAUSED}
             session.execute(sa.update(JobRow).filter_by(id=job).values(stopped))
+        regrades.cancel_within(session, job)
 
 
 def spend(db: Database, job: str, role: Role, model: str, usage: Usage) -> tuple[float, int]:

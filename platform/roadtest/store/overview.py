@@ -8,13 +8,15 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
-from roadtest.errors import InputError, NotFound, PauseCause
+from roadtest.errors import InputError, PauseCause
 from roadtest.store.database import Database
-from roadtest.store.regrades import RegradeStatus
+from roadtest.store.jobs import check_exists, unknown
+from roadtest.store.regrades import UNDER_WAY, RegradeStatus
 from roadtest.store.tables import EpisodeRow, JobRow, RegradeRow, SpendingRow, WorkerRow
 from roadtest.store.values import Counts, Episode, JobStatus, Spending
 from roadtest_evaluators.frozen import Frozen
 
+LOST_CURSOR = "That cursor leads nowhere. Begin again without it."
 _SHOWN = "id name created status submitter budget_usd budget_tokens spent_usd spent_tokens"
 
 
@@ -47,7 +49,7 @@ class JobState(Frozen):
 
     @property
     def is_at_rest(self) -> bool:
-        regrading = self.regrade and self.regrade.status in ("queued", "running")
+        regrading = self.regrade and self.regrade.status in UNDER_WAY
         # One that was paused by its last episode is about to be found finished.
         ending = self.status == "paused" and not self.counts.pending
         return not (
@@ -65,9 +67,7 @@ class WorkerState(Frozen):
 
 def job(db: Database, name: str) -> JobState:
     with db.reading() as session:
-        if found := _states(session, [JobRow.id == name], 1):
-            return found[0]
-    raise NotFound(f"There is no job `{name}`.")
+        return _state(session, name)
 
 
 def jobs(
@@ -78,7 +78,7 @@ def jobs(
     with db.reading() as session:
         if cursor:
             if (created := session.scalar(sa.select(JobRow.created).filter_by(id=cursor))) is None:
-                raise InputError("That cursor leads nowhere. Begin again without it.")
+                raise InputError(LOST_CURSOR)
             wanted.append(
                 sa.tuple_(JobRow.created, JobRow.id)
                 < sa.tuple_(sa.literal(created), sa.literal(cursor))
@@ -92,12 +92,11 @@ def episodes(
     """In the order of the plan, from the one after the episode `cursor`."""
     wanted = sa.select(EpisodeRow).filter_by(job=name).where(*_equal(EpisodeRow, equal))
     with db.reading() as session:
-        if session.scalar(sa.select(JobRow.id).filter_by(id=name)) is None:
-            raise NotFound(f"There is no job `{name}`.")
+        check_exists(session, name)
         if cursor:
             after = session.scalar(sa.select(EpisodeRow.position).filter_by(id=cursor, job=name))
             if after is None:
-                raise InputError("That cursor leads nowhere. Begin again without it.")
+                raise InputError(LOST_CURSOR)
             wanted = wanted.where(EpisodeRow.position > after)
         rows = session.scalars(wanted.order_by(EpisodeRow.position).limit(limit))
         return [Episode.model_validate(row) for row in rows]
@@ -107,10 +106,9 @@ def news(db: Database, name: str, after: int, limit: int) -> tuple[list[Episode]
     """The episodes that have ended since that event, and the job at the same moment."""
     ended = sa.select(EpisodeRow).filter_by(job=name).where(EpisodeRow.event > after)
     with db.reading() as session:
-        if not (states := _states(session, [JobRow.id == name], 1)):
-            raise NotFound(f"There is no job `{name}`.")
+        state = _state(session, name)
         rows = session.scalars(ended.order_by(EpisodeRow.event).limit(limit))
-        return [Episode.model_validate(row) for row in rows], states[0]
+        return [Episode.model_validate(row) for row in rows], state
 
 
 def workers(db: Database) -> list[WorkerState]:
@@ -145,6 +143,12 @@ def spending(db: Database) -> list[Spending]:
 
 def _equal(table: type[JobRow | EpisodeRow], values: dict[str, str | None]) -> list[Any]:
     return [getattr(table, key) == value for key, value in values.items() if value is not None]
+
+
+def _state(session: Session, name: str) -> JobState:
+    if not (found := _states(session, [JobRow.id == name], 1)):
+        raise unknown(name)
+    return found[0]
 
 
 def _states(session: Session, wanted: Sequence[Any], limit: int) -> list[JobState]:

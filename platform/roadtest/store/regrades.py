@@ -3,6 +3,7 @@
 from typing import Literal
 
 import sqlalchemy as sa
+from sqlalchemy.orm import Session
 
 from roadtest.errors import Conflict
 from roadtest.models import Budget, Model
@@ -72,7 +73,6 @@ def end(db: Database, job: str, worker: str, status: RegradeStatus, problem: str
         session.execute(held.values(status=status, worker=None, problem=problem and clean(problem)))
 
 
-def cancel(db: Database, job: str) -> None:
+def cancel_within(session: Session, job: str) -> None:
     under_way = sa.update(RegradeRow).filter_by(job=job).where(RegradeRow.status.in_(UNDER_WAY))
-    with db.writing() as session:
-        session.execute(under_way.values(status="cancelled"))
+    session.execute(under_way.values(status="cancelled"))

@@ -3,9 +3,10 @@
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
-from roadtest.errors import Conflict, InputError, NotFound
+from roadtest.errors import Conflict, InputError
 from roadtest.store.database import Database
-from roadtest.store.jobs import episode_row
+from roadtest.store.jobs import check_exists, episode_row
+from roadtest.store.overview import LOST_CURSOR
 from roadtest.store.tables import EpisodeRow, JobRow, ReviewRow
 from roadtest.store.values import RAN, Episode, Review
 from roadtest.submissions import Ruling
@@ -70,7 +71,7 @@ def queue(
         if cursor:
             at = sa.select(*place).join_from(EpisodeRow, JobRow).where(EpisodeRow.id == cursor)
             if not (after := session.execute(at).first()):
-                raise InputError("That cursor leads nowhere. Begin again without it.")
+                raise InputError(LOST_CURSOR)
             wanted = wanted.where(sa.tuple_(*place) > sa.tuple_(*map(sa.literal, after)))
         rows = session.scalars(wanted.order_by(*place).limit(limit))
         return [Episode.model_validate(row) for row in rows]
@@ -86,6 +87,5 @@ def waiting(db: Database, job: str | None = None) -> int:
 def _waiting(session: Session, job: str | None) -> sa.Select[EpisodeRow]:
     if job is None:
         return sa.select(EpisodeRow).where(_WAITS)
-    if not session.scalar(sa.select(JobRow.id).filter_by(id=job)):
-        raise NotFound(f"There is no job `{job}`.")
+    check_exists(session, job)
     return sa.select(EpisodeRow).where(_WAITS, EpisodeRow.job == job)
