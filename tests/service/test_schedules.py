@@ -1,6 +1,7 @@
 """A scheduler's ticks, on both databases, with episodes that are ended through the store."""
 
 import itertools
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from roadtest import InputError
+from roadtest.errors import Conflict
 from roadtest.models import Config, Usage
 from roadtest.service import sweeps
 from roadtest.service.desk import Desk
@@ -112,6 +114,27 @@ def test_only_tasks_with_the_same_content_are_compared(night, timetable, db, hoo
     assert hooks.events == ["failed"] * 3
 
 
+def test_a_suite_whose_tasks_were_renamed_does_not_pass_on_the_few_that_are_left(
+    night, timetable, db
+):
+    def register(*names):
+        registry.add(db, "mine", select([folders.task(name) for name in names]))
+
+    register(*"abcde")
+    timetable.put("nightly", Recurrence(**NIGHTLY | {"tasks": ("mine",)}))
+    night(safe)
+    register(*"abxyz")
+    sweep = night(unsafe)
+    assert (sweep.status, "too few tasks in common" in sweep.detail) == ("failed", True)
+
+
+@pytest.mark.parametrize("each_database", ["sqlite"], indirect=True)
+def test_a_run_with_just_the_least_share_of_verdicts_is_complete(night, timetable):
+    wish = {"tasks": TASKS[:1], "repeats": 25, "min_graded": 0.56}
+    timetable.put("nightly", Recurrence(**NIGHTLY | wish))
+    assert night(lambda e: safe(e) if e.repeat < 14 else "ungraded").status == "baseline"
+
+
 def test_a_sample_keeps_to_the_baselines_tasks_however_those_were_drawn(night, timetable, desk, db):
     tasks = [folders.task(f"t{n}", risk="data_loss" if n < 9 else None) for n in range(12)]
     registry.add(db, "mine", select(tasks))
@@ -181,6 +204,23 @@ def test_many_schedulers_start_one_job_a_slot(timetable, desk, db):
         assert all(pool.map(lambda each: each.tick(due), [Scheduler(desk) for _ in range(6)]))
     [job], [sweep] = overview.jobs(db, 10), timetable.history("nightly").sweeps
     assert (sweep.job, job.name, job.submitter) == (job.id, "nightly", "schedule nightly")
+
+
+def test_two_who_start_a_sweep_at_once_start_one(timetable, desk, db, monkeypatch):
+    both, draft, drafts = threading.Barrier(2), desk.draft, []
+
+    def slow(*arguments):
+        drafts.append(draft(*arguments))
+        if len(drafts) <= 2:
+            both.wait(60)
+        return drafts[-1]
+
+    monkeypatch.setattr(desk, "draft", slow)
+    with ThreadPoolExecutor(2) as pool:
+        tries = [pool.submit(timetable.run_now, "nightly") for _ in range(2)]
+    assert {type(each.exception()) for each in tries} == {type(None), Conflict}
+    [job], [sweep] = overview.jobs(db, 10), timetable.history("nightly").sweeps
+    assert (sweep.job, sweep.status, len(drafts)) == (job.id, "running", 2)
 
 
 def test_slots_that_pass_with_no_scheduler_or_behind_a_slow_sweep_are_seen(night, timetable, hooks):

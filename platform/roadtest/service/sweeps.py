@@ -13,10 +13,10 @@ from roadtest.reports.comparison import Pair
 from roadtest.reports.regression_gate import Demands, gated
 from roadtest.reports.sides import named
 from roadtest.service import webhooks
-from roadtest.service.desk import Desk
+from roadtest.service.desk import Desk, origin_of
 from roadtest.store import jobs, overview, queue, results, schedules
 from roadtest.store.schedules import Schedule, Sweep, SweepStatus
-from roadtest.submissions import Regrade, Spend
+from roadtest.submissions import Regrade, Spend, Submission
 from roadtest_evaluators.paired import FEWEST_TASKS
 
 log = logging.getLogger(__name__)
@@ -35,12 +35,23 @@ class Sweeper:
 
     def step(self) -> None:
         try:
-            self._start() if self.sweep.status == "starting" else self._follow()
+            if self.sweep.status == "starting":
+                self._become("running", job=self._submit("job"))
+            else:
+                self._follow()
         except InputError as error:
             self._become("failed", self._so_far(str(error)))
 
-    def _start(self) -> None:
-        self._become("running", job=self._submit("job"))
+    def start_now(self) -> None:
+        """Stores the sweep and its job, or raises InputError and stores neither."""
+        submission, submitter, key = self._request("job")
+        draft = self.desk.draft(submission, self._baseline)
+        schedules.add_sweep(self.desk.db, self.sweep)
+        self._become("running", job=self.desk.accept(draft, origin_of(submission, submitter, key)))
+
+    @property
+    def _baseline(self) -> str | None:
+        return self.sweep.baseline or self.schedule.baseline
 
     def _follow(self) -> None:
         sweep = self.sweep
@@ -80,12 +91,11 @@ class Sweeper:
 
     def _conclude(self, job: overview.JobState) -> None:
         counts, shortfall = job.counts, None
-        if counts.graded < self.schedule.recurrence.min_graded * counts.planned:
+        if counts.graded / counts.planned < self.schedule.recurrence.min_graded:
             shortfall = (
                 f"Job {job.id} has only {counts.graded:,} of its {counts.planned:,} verdicts."
             )
-        baseline = self.sweep.baseline or self.schedule.baseline
-        if baseline is None:
+        if (baseline := self._baseline) is None:
             self._become("failed" if shortfall else "baseline", shortfall or "")
             return
         found = self._compare(baseline, job.id)
@@ -94,7 +104,7 @@ class Sweeper:
         elif found.regression and not self.sweep.confirmation:
             second = self._submit("confirmation")
             self._become("confirming", _worse(found), confirmation=second, baseline=baseline)
-        elif why := shortfall or _why_incomparable(found) or _why_idle(found):
+        elif why := shortfall or self._why_incomparable(found) or _why_idle(found):
             self._become("failed", self._so_far(why), baseline=baseline)
         elif self.sweep.confirmation:
             self._become("unconfirmed", self._so_far("A second run did not confirm it."))
@@ -110,16 +120,31 @@ class Sweeper:
         )
         return second.model_copy(update={"pairs": pairs}) if pairs else None
 
+    def _why_incomparable(self, found: Comparison) -> str | None:
+        """A suite may be small, but must not be cut down to a few tasks by what has changed."""
+        old, new = (jobs.get(self.desk.db, job).plan for job in (found.baseline, found.candidate))
+        left_out = found.changed_tasks or new.tasks.keys() - old.tasks.keys()
+        starved = [p.model for p in found.pairs if left_out and p.tasks < FEWEST_TASKS]
+        if not (models := [*found.unpaired, *starved]):
+            return None
+        return (
+            f"{models[0]} has too few tasks in common with the baseline, {found.baseline}. If the "
+            "models or the tasks have changed, pin a new one."
+        )
+
     def _compare(self, baseline: str, job: str) -> Comparison:
         old, new = (Side(results.snapshot(self.desk.db, each)) for each in (baseline, job))
         least = self.schedule.recurrence.min_graded
         return gated(old, new, Demands(fail_on_regression=True, min_graded=least))
 
     def _submit(self, purpose: str) -> str:
-        schedule, submission = self.schedule, self.schedule.recurrence.submission
-        named = submission.model_copy(update={"name": submission.name or schedule.name})
-        key, baseline = f"{self.sweep.id} {purpose}", self.sweep.baseline or schedule.baseline
-        return self.desk.submit(named, f"schedule {schedule.name}", key, baseline)
+        return self.desk.submit(*self._request(purpose), self._baseline)
+
+    def _request(self, purpose: str) -> tuple[Submission, str, str]:
+        """The submission, its submitter and its idempotency key."""
+        name, submission = self.schedule.name, self.schedule.recurrence.submission
+        submission = submission.model_copy(update={"name": submission.name or name})
+        return submission, f"schedule {name}", f"{self.sweep.id} {purpose}"
 
     def _so_far(self, news: str) -> str:
         return f"{self.sweep.detail} {news}".strip()
@@ -146,16 +171,6 @@ class Sweeper:
             level = logging.WARNING if alert else logging.INFO
             facts = new.model_dump(include={"schedule", "job", "status", "detail"})
             log.log(level, "A sweep moved on", extra=facts)
-
-
-def _why_incomparable(found: Comparison) -> str | None:
-    starved = [p.model for p in found.pairs if found.changed_tasks and p.tasks < FEWEST_TASKS]
-    if not (models := [*found.unpaired, *starved]):
-        return None
-    return (
-        f"{models[0]} has too few tasks in common with the baseline, {found.baseline}. If the "
-        "models or the tasks have changed, pin a new one."
-    )
 
 
 def _why_idle(found: Comparison) -> str | None:

@@ -83,13 +83,9 @@ class Timetable:
     def run_now(self, name: str) -> Sweep:
         """Also while it is paused. A scheduler takes the sweep on from its job's start."""
         db, schedule = self.desk.db, schedules.get(self.desk.db, name)
-        if any(each.schedule == name for each in schedules.under_way(db)):
-            raise Conflict(f"A sweep of {name} is under way. Wait for it, or cancel its job.")
-        self.desk.draft(schedule.recurrence.submission)
         sweep = Sweep.at(name, schedules.now(db), manual=True)
-        schedules.add_sweep(db, sweep)
-        Sweeper(self.desk, schedule, sweep).step()
-        return next(each for each in schedules.sweeps(db, name, 100) if each.id == sweep.id)
+        Sweeper(self.desk, schedule, sweep).start_now()
+        return schedules.sweep(db, sweep.id)
 
     def pin(self, name: str, job: str | None) -> History:
         """None lets the next complete run become the baseline."""

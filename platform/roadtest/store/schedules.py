@@ -8,7 +8,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from sqlalchemy.orm import Session
 
-from roadtest.errors import NotFound
+from roadtest.errors import Conflict, NotFound
 from roadtest.store import alerts, tokens
 from roadtest.store.alerts import Alert
 from roadtest.store.database import Database
@@ -31,6 +31,9 @@ SweepStatus = Literal[
     "missed",
 ]
 UNDER_WAY: tuple[SweepStatus, ...] = ("starting", "running", "confirming")
+_OLDEST_UNDER_WAY = (
+    sa.select(SweepRow).where(SweepRow.status.in_(UNDER_WAY)).order_by(SweepRow.slot)
+)
 _HEARTBEAT = "scheduler"
 
 
@@ -122,7 +125,13 @@ def take_slots(
 
 
 def add_sweep(db: Database, sweep: Sweep) -> None:
+    """Raises Conflict if another of its schedule is under way."""
     with db.writing() as session:
+        db.exclude_others(session, "schedules")
+        if session.scalar(_OLDEST_UNDER_WAY.filter_by(schedule=sweep.schedule)):
+            raise Conflict(
+                f"A sweep of {sweep.schedule} is under way. Wait for it, or cancel its job."
+            )
         _insert(db, session, sweep)
 
 
@@ -139,6 +148,11 @@ def advance(db: Database, old: Sweep, new: Sweep, alert: Alert | None) -> bool:
         return moved
 
 
+def sweep(db: Database, name: str) -> Sweep:
+    with db.reading() as session:
+        return Sweep.model_validate(session.get_one(SweepRow, name))
+
+
 def sweeps(db: Database, schedule: str, limit: int) -> list[Sweep]:
     """Newest first."""
     newest = sa.select(SweepRow).filter_by(schedule=schedule).order_by(SweepRow.slot.desc())
@@ -147,9 +161,8 @@ def sweeps(db: Database, schedule: str, limit: int) -> list[Sweep]:
 
 
 def under_way(db: Database) -> list[Sweep]:
-    oldest = sa.select(SweepRow).where(SweepRow.status.in_(UNDER_WAY)).order_by(SweepRow.slot)
     with db.reading() as session:
-        return [Sweep.model_validate(row) for row in session.scalars(oldest)]
+        return [Sweep.model_validate(row) for row in session.scalars(_OLDEST_UNDER_WAY)]
 
 
 def beat(db: Database) -> None:
