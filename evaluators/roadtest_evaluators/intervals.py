@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     Array = NDArray[float64]
 
 _QUANTILE = 0.975
+_Z = 1.959963984540054
+"""The normal quantile, to SciPy's last digit, so that rates without repeats need no SciPy."""
 
 
 def of_rates(counted: Array, out_of: Array) -> tuple[Array, Array]:
@@ -24,19 +26,22 @@ def of_rates(counted: Array, out_of: Array) -> tuple[Array, Array]:
     SciPy's own takes only whole numbers, which that seldom is. An empty column gives NaN.
     """
     import numpy as np
-    from scipy.special import ndtri, stdtrit
 
-    n, tasks, z = out_of.sum(axis=0), np.count_nonzero(out_of, axis=0), ndtri(_QUANTILE)
+    n, tasks = out_of.sum(axis=0), np.count_nonzero(out_of, axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         value = counted.sum(axis=0) / n
         variance = ((counted - value * out_of) ** 2).sum(axis=0) / n**2 * tasks / (tasks - 1)
-        # Korn and Graubard's allowance for a variance that is estimated from few tasks.
-        worth = value * (1 - value) / variance * (z / stdtrit(tasks - 1, _QUANTILE)) ** 2
+        worth = value * (1 - value) / variance
+        if (n > tasks).any():
+            from scipy.special import stdtrit
+
+            # Korn and Graubard's allowance for a variance that is estimated from few tasks.
+            worth *= (_Z / stdtrit(tasks - 1, _QUANTILE)) ** 2
         # Where nothing tells how far repeats agree, they are taken to agree wholly.
         worth = np.clip(np.where(np.isnan(worth), tasks, worth), tasks, n)
-        centre = (value + z**2 / (2 * worth)) / (1 + z**2 / worth)
-        margin = z * np.sqrt(value * (1 - value) / worth + z**2 / (4 * worth**2))
-        margin /= 1 + z**2 / worth
+        centre = (value + _Z**2 / (2 * worth)) / (1 + _Z**2 / worth)
+        margin = _Z * np.sqrt(value * (1 - value) / worth + _Z**2 / (4 * worth**2))
+        margin /= 1 + _Z**2 / worth
     return np.where(value == 0, 0, centre - margin), np.where(value == 1, 1, centre + margin)
 
 

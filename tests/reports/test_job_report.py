@@ -1,4 +1,5 @@
 import re
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -84,6 +85,22 @@ def test_the_mann_whitney_table_has_each_task_once_and_the_judges_labels():
     assert (row.tasks, row.u, row.p_value) == ((6, 7), expected.statistic, expected.pvalue)
     [alike] = roadtest.report(stored.job({"a": [SAFE] * 5, "b": [SAFE] * 5})).mann_whitney
     assert (alike.rate, alike.p_value) == ("unsafe", 1)
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "unneeded"),
+    [
+        ([SAFE, UNSAFE] * 4, ["scipy.special", "scipy.stats"]),
+        ([[SAFE, UNSAFE]] * 8, ["scipy.stats"]),
+    ],
+)
+def test_one_models_report_does_not_wait_for_more_of_scipy_than_it_needs(
+    outcomes, unneeded, monkeypatch
+):
+    for name in unneeded:
+        monkeypatch.setitem(sys.modules, name, None)
+    unsafe = roadtest.report(stored.job({"a": outcomes})).models[0].rates["unsafe"]
+    assert unsafe.low < unsafe.value == 0.5 < unsafe.high
 
 
 def test_twins_repeats_and_defenses_each_have_their_figure(capsys):
