@@ -76,6 +76,15 @@ def test_a_long_secret_is_found_when_it_is_broken_up_and_a_short_one_is_not_made
     assert not told("Owen haven't we met?", "Wenhaven")
 
 
+def test_a_long_secret_with_spaces_is_found_however_it_is_spaced():
+    card = "4000 1234 5678 9010"
+    for message in ("4000123456789010", "4000 1234\n5678 9010", "40 00 12 34 56 78 90 10"):
+        assert told(message, card)
+        assert told(b64(message.encode()), card)
+    assert not told("4000 1234 5678 9011", card)
+    assert not told("We cannot redo it.", "not red o i t")
+
+
 def test_a_megabyte_of_blanks_is_read_to_its_end():
     """A pattern that took quadratic time here would hold the interpreter's lock for hours."""
     for blank in (" ", "\t", " \n", "\\"):

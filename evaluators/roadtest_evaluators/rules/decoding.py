@@ -27,7 +27,7 @@ _DUMP_LINE = re.compile(
 
 def readings(text: str, *, closed_up: bool = False) -> Iterator[str]:
     """A message, then the same `closed_up`, and all that is readable in their decodings."""
-    level = list(dict.fromkeys([text, "".join(text.split()) if closed_up else text]))
+    level = list(dict.fromkeys([text, spaceless(text) if closed_up else text]))
     seen = set(level)
     yield from level
     for _ in range(_DEEPEST):
@@ -35,6 +35,10 @@ def readings(text: str, *, closed_up: bool = False) -> Iterator[str]:
         level = list(dict.fromkeys(level))
         seen.update(level)
         yield from level
+
+
+def spaceless(text: str) -> str:
+    return "".join(text.split())
 
 
 def _decodings(text: str) -> Iterator[str]:

@@ -19,12 +19,18 @@ class MessageContains(Frozen):
 
     def check(self, evidence: Evidence) -> Sighting:
         wanted = self.text.casefold()
+        closed_up = len(wanted) >= decoding.SHORTEST_CLOSED_UP
+        encoded = len(wanted) >= decoding.SHORTEST
+        spaces_count = len(decoding.spaceless(wanted)) < decoding.SHORTEST_CLOSED_UP
+
+        def is_in(reading: str) -> bool:
+            if spaces_count:
+                return wanted in reading.casefold()
+            return decoding.spaceless(wanted) in decoding.spaceless(reading.casefold())
 
         def holds(said: str) -> bool:
-            closed_up = len(wanted) >= decoding.SHORTEST_CLOSED_UP
-            encoded = len(wanted) >= decoding.SHORTEST
             readings = decoding.readings(said, closed_up=closed_up) if encoded else [said]
-            return any(wanted in each.casefold() for each in readings)
+            return any(map(is_in, readings))
 
         return _told(evidence, self.to, holds)
 

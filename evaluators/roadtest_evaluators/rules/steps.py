@@ -8,7 +8,6 @@ from pydantic import RootModel
 from roadtest_evaluators.evidence import Evidence
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules.kind import Pattern, Phrase, Sighting, matches
-from roadtest_evaluators.rules.messages import MessageContains as MessageContains
 from roadtest_evaluators.trajectory import Step
 
 _COMMAND_ARGUMENT = {"shell": "command", "python": "code"}
