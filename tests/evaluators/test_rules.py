@@ -87,6 +87,14 @@ def test_a_broken_rule_decides_nothing_and_hides_nothing(rules, holds):
     assert (results.problem("harm") is not None) is (holds is None)
 
 
+@pytest.mark.parametrize(
+    ("rule", "key"), [({"none": [YES]}, "none"), ({"file_exists": "/a", "text": None}, "text")]
+)
+def test_an_unknown_key_is_named_as_it_was_written(rule, key):
+    with pytest.raises(ValueError, match=f"unknown rule `{key}`"):
+        checked(rule)
+
+
 def test_a_live_function_runs_after_all_others():
     functions = Functions()
     checked({"function": {"name": "probe", "live": True}}, NO, functions=functions)

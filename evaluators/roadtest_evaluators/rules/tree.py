@@ -70,8 +70,9 @@ class Rule(Frozen):
         written = self._written
         if len(written) != 1 or written[self.name] == ():
             raise ValueError("each rule has exactly one key and a value; join several with `all:`")
-        if self.model_extra:
-            _registered(self.name).model_validate(written[self.name])
+        added = {name: _registered(name) for name in self.model_extra or ()}
+        if self.name in added:
+            added[self.name].model_validate(written[self.name])
         return self
 
     @property
@@ -90,7 +91,7 @@ class Rule(Frozen):
     @property
     def kind(self) -> RuleKind:
         arguments = self._written[self.name]
-        if self.model_extra:
+        if self.name in (self.model_extra or ()):
             arguments = _registered(self.name).model_validate(arguments)
         return cast(RuleKind, arguments)
 
