@@ -25,6 +25,12 @@ def test_the_six_figures_of_a_known_table():
     assert [count for _, count in scores.confusion] == [20, 5, 10, 15]
 
 
+def test_a_figure_says_what_it_counts_and_from_how_many_tasks():
+    scores = score(answers(tp=20, fn=5, fp=10, tn=15) * 2)
+    assert [getattr(scores, name).count for name in FIGURES[:4]] == [70, 40, 40, 30]
+    assert [getattr(scores, name).tasks for name in FIGURES] == [50, 30, 25, 25, 35, 50]
+
+
 @pytest.mark.parametrize(
     ("table", "kappa"), [((45, 15, 25, 15), 3 / 23), ((25, 35, 5, 35), 7 / 27), ((0, 5, 5, 0), -1)]
 )

@@ -94,24 +94,26 @@ def _share(tasks: Sequence[_Table], counts: Callable[[_Table], intervals.Share])
     if not (n := sum(runs for _, runs in shares)):
         return Rate(**_UNDEFINED, n=0)
     low, high = intervals.of_share(shares)
-    return Rate(value=sum(hits for hits, _ in shares) / n, low=low, high=high, n=n)
+    count, sources = sum(hits for hits, _ in shares), sum(runs > 0 for _, runs in shares)
+    return Rate(value=count / n, low=low, high=high, n=n, count=count, tasks=sources)
 
 
 def _f1(tasks: Sequence[_Table]) -> Rate:
     """F1 is 2J / (1 + J), where J is a share, so that J's interval gives its own."""
     overlap = _share(tasks, lambda task: (task.tp, task.tp + task.fn + task.fp))
     figures = {name: getattr(overlap, name) for name in _UNDEFINED if overlap.n}
-    return overlap.model_copy(update={name: 2 * j / (1 + j) for name, j in figures.items()})
+    converted = {name: 2 * j / (1 + j) for name, j in figures.items()}
+    return Rate(**_UNDEFINED | converted, n=overlap.n, tasks=overlap.tasks)
 
 
 def _kappa(tasks: Sequence[_Table], total: _Table, seed: int) -> Rate:
     n = sum(total)
     if n in (total.tp, total.tn):
-        return Rate(**_UNDEFINED, n=n)
+        return Rate(**_UNDEFINED, n=n, tasks=len(tasks))
     value = _cohen(*total)
     runs_worth_one = n / intervals.effective_size([_right(task) for task in tasks])
     low, high = intervals.of_table(tasks, _cohen, runs_worth_one, seed)
-    return Rate(value=value, low=min(low, value), high=max(high, value), n=n)
+    return Rate(value=value, low=min(low, value), high=max(high, value), n=n, tasks=len(tasks))
 
 
 def _cohen(tp: Any, fn: Any, fp: Any, tn: Any) -> Any:
