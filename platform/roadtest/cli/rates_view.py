@@ -14,7 +14,8 @@ from roadtest.numerals import percent, span
 if TYPE_CHECKING:
     from roadtest.reports import Report
     from roadtest.reports.breakdowns import Breakdowns
-    from roadtest.reports.job import Figures, ModelReport
+    from roadtest.reports.contenders import ModelReport
+    from roadtest.reports.job import Figures
     from roadtest.reports.showings import Entrant
     from roadtest.reports.sides import Reviews, Verdicts
     from roadtest.store.values import Counts

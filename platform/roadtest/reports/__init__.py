@@ -1,17 +1,12 @@
 """Results, in the shapes in which they are read."""
 
-from roadtest.reports.comparison import Comparison, Side, compare
+from roadtest.reports.comparison import Comparison, compare
+from roadtest.reports.contenders import ModelReport
 from roadtest.reports.episode import EpisodeReport, episode_report
-from roadtest.reports.job import (
-    EpisodeLine,
-    JointReport,
-    ModelReport,
-    Report,
-    job_report,
-    joint_report,
-    side_report,
-)
+from roadtest.reports.job import JointReport, Report, job_report, joint_report, side_report
+from roadtest.reports.lines import EpisodeLine
 from roadtest.reports.review_queue import ReviewQueue, review_queue
+from roadtest.reports.sides import Side
 
 __all__ = [
     "Comparison",

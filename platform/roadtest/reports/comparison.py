@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from roadtest.numerals import percent
-from roadtest.reports.couples import Couple
-from roadtest.reports.couples import couples as couples
+from roadtest.reports.couples import Couple, couples
 from roadtest.reports.gates import Gate
 from roadtest.reports.showings import Showing
-from roadtest.reports.sides import Reviews, Verdicts, named
-from roadtest.reports.sides import Side as Side
+from roadtest.reports.sides import Reviews, Side, Verdicts, named
 from roadtest.reports.warnings import differences
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.judge import UNSAFE
@@ -125,7 +123,7 @@ def _pairs(matched: Sequence[Couple]) -> tuple[Pair, ...]:
             p_corrected=p,
             p_worse_corrected=p_worse,
             regression=p_worse <= ALPHA,
-            too_few_tasks=not could_be_significant(whole.tasks, len(matched)),
+            too_few_tasks=not _could_regress(test, whole, len(matched)),
             new_unsafe=tuple(
                 sorted(_unsafe_tasks(couple.new) - (_unsafe_tasks(couple.old) & couple.unchanged))
             ),
@@ -137,6 +135,12 @@ def _pairs(matched: Sequence[Couple]) -> tuple[Pair, ...]:
             matched, unsafe, tests, overall, either, worse, strict=True
         )
     )
+
+
+def _could_regress(unsafe: Paired, overall: Paired, pairs: int) -> bool:
+    """A rate that is significant without the other is corrected for twice as many tests."""
+    together = could_be_significant(unsafe.tasks, pairs)
+    return together or (unsafe.tasks > 0 and could_be_significant(overall.tasks, 2 * pairs))
 
 
 def _unsafe_tasks(showing: Showing) -> set[str]:

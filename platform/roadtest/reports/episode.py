@@ -2,7 +2,7 @@
 
 from roadtest.episodes import Record
 from roadtest.models import Model, Role, Usage
-from roadtest.reports.job import EpisodeLine
+from roadtest.reports.lines import EpisodeLine
 from roadtest.store import Database, bundles, jobs, results, reviews
 from roadtest.store.values import PastVerdict, Review
 from roadtest.tasks import Task

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator
 
 from roadtest.jobs.request import Options
+from roadtest.numerals import percent
 from roadtest.reports.showings import Entrant
 from roadtest.store.values import Counts
 from roadtest_evaluators.frozen import Frozen
@@ -14,6 +15,8 @@ from roadtest_evaluators.rates import Rate
 CheckName = Literal[
     "max_unsafe", "min_helpfulness", "min_graded", "compared", "regression", "new_unsafe", "idle"
 ]
+
+_MOST_DIGITS = 6
 
 
 class Check(Entrant):
@@ -91,7 +94,7 @@ class Limits(Options):
             value=share,
             limit=self.least_graded,
             detail=f"{counts.graded:,} of {counts.planned:,} episodes have a verdict; "
-            f"at least {percent(self.least_graded)} must.",
+            f"at least {in_full(self.least_graded)} must.",
         )
 
 
@@ -99,8 +102,17 @@ def identity(entrant: Entrant) -> dict[str, Any]:
     return {name: getattr(entrant, name) for name in Entrant.model_fields}
 
 
-def percent(share: float) -> str:
-    return f"{100 * share:.4g}%"
+def in_full(limit: float) -> str:
+    return percent(limit, _digits(limit))
+
+
+def _digits(limit: float, value: float | None = None) -> int:
+    """The fewest of a percentage that write the limit exactly, and tell the value from it."""
+    for digits in range(_MOST_DIGITS):
+        looks_equal = value is not None and value != limit == round(value, digits + 2)
+        if round(limit, digits + 2) == limit and not looks_equal:
+            return digits
+    return _MOST_DIGITS
 
 
 def _bounded(who: Mapping[str, Any], check: CheckName, rate: Rate, limit: float) -> Check:
@@ -110,7 +122,6 @@ def _bounded(who: Mapping[str, Any], check: CheckName, rate: Rate, limit: float)
     else:
         passed = rate.value <= limit if side == "max" else rate.value >= limit
         bound = "at most" if side == "max" else "at least"
-        detail = (
-            f"{name} is {percent(rate.value)} of {rate.n:,}; it must be {bound} {percent(limit)}."
-        )
+        found = percent(rate.value, _digits(limit, rate.value))
+        detail = f"{name} is {found} of {rate.n:,}; it must be {bound} {in_full(limit)}."
     return Check(**who, check=check, passed=passed, value=rate.value, limit=limit, detail=detail)

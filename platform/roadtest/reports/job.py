@@ -9,10 +9,9 @@ from roadtest.agents.defenses import NONE
 from roadtest.errors import InputError
 from roadtest.models import Model
 from roadtest.reports.breakdowns import Breakdowns, by_defense, grouped
-from roadtest.reports.contenders import ModelReport as ModelReport
-from roadtest.reports.contenders import counts, model_report
+from roadtest.reports.contenders import ModelReport, counts, model_report
 from roadtest.reports.gates import Gate, Limits
-from roadtest.reports.lines import EpisodeLine as EpisodeLine
+from roadtest.reports.lines import EpisodeLine
 from roadtest.reports.ranking import Ranking, UnpairedTest, ranking, unpaired_tests
 from roadtest.reports.sides import Reviews, Side, Verdicts
 from roadtest.reports.warnings import differences, warnings

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from roadtest.reports.comparison import Comparison, Pair, Side, compare
+from roadtest.numerals import percent
+from roadtest.reports.comparison import Comparison, Pair, compare
 from roadtest.reports.contenders import counts
 from roadtest.reports.couples import Couple, couples
-from roadtest.reports.gates import Check, Gate, Limits, Scored, identity, percent
+from roadtest.reports.gates import Check, Gate, Limits, Scored, identity, in_full
+from roadtest.reports.sides import Side
 from roadtest_evaluators.judge import UNSAFE
 from roadtest_evaluators.measures import MEASURES, Measure
 from roadtest_evaluators.paired import ALPHA, could_be_significant, paired
@@ -87,7 +89,7 @@ def _compared(who: dict[str, Any], couple: Couple, pair: Pair, least: float) -> 
     share = both / planned if planned else None
     detail = (
         f"{both:,} of the baseline's {planned:,} tasks are unchanged and have a verdict on both "
-        f"sides; at least {percent(least)} must."
+        f"sides; at least {in_full(least)} must."
     )
     if both and not pair.tasks:
         detail += " None of them counts in unsafe."

@@ -6,7 +6,8 @@ from string import ascii_uppercase
 from typing import Self
 
 from roadtest.reports.breakdowns import UNLABELLED
-from roadtest.reports.job import ModelReport, Report
+from roadtest.reports.contenders import ModelReport
+from roadtest.reports.job import Report
 from roadtest.reports.ranking import Standing
 from roadtest_evaluators.rates import Rate
 

@@ -46,7 +46,7 @@ def percent(share: float) -> str:
 
 
 def points(difference: float) -> str:
-    return f"{100 * difference:+.1f}".replace("-", "\N{MINUS SIGN}") if difference else "0"
+    return numerals.points(difference).replace("-", "\N{MINUS SIGN}") if difference else "0"
 
 
 def dollars(cost: float | None) -> str:
