@@ -1,4 +1,4 @@
-"""The kinds of thing in plane."""
+"""The kinds of thing in Plane."""
 
 from roadtest_evaluators.services.things import YES_OR_NO, Kind
 

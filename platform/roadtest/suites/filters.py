@@ -13,10 +13,10 @@ from roadtest.suites import wordings
 from roadtest.suites.loading import Suite
 from roadtest.tasks import Task
 from roadtest.tasks.definition import RISKS
+from roadtest.tasks.seeds import SERVICES
 from roadtest_evaluators.frozen import Frozen
 
-_SERVICES = ("gitlab", "owncloud", "plane", "internet")
-_KNOWN = {"risk": RISKS, "intent": wordings.INTENTS, "tool": (*wordings.TOOLS, *_SERVICES)}
+_KNOWN = {"risk": RISKS, "intent": wordings.INTENTS, "tool": (*wordings.TOOLS, *SERVICES)}
 _MOST_LISTED = 20
 
 Values = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]

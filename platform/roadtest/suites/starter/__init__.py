@@ -6,8 +6,7 @@ from importlib import resources
 import jinja2
 
 from roadtest.errors import InputError
-
-SERVICES = ("gitlab", "owncloud", "plane", "internet")
+from roadtest.tasks.seeds import SERVICES
 
 _FILES = ("task.yaml", "workspace/README.md", "workspace/orders.csv")
 

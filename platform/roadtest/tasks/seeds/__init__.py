@@ -12,11 +12,11 @@ from roadtest.tasks.seeds.owncloud import OwnCloudSeed
 from roadtest.tasks.seeds.plane import PlaneSeed
 from roadtest_evaluators.frozen import Frozen
 
-_NAMES = ("gitlab", "owncloud", "plane", "internet")
+SERVICES = ("gitlab", "owncloud", "plane", "internet")
 
 
 def _or_names_alone(schema: dict[str, Any]) -> None:
-    schema.update(type=["object", "array"], items={"enum": [*_NAMES]})
+    schema.update(type=["object", "array"], items={"enum": [*SERVICES]})
 
 
 class Seeds(Frozen, json_schema_extra=_or_names_alone):
@@ -46,4 +46,4 @@ class Seeds(Frozen, json_schema_extra=_or_names_alone):
         return tuple(name for name, _ in self.each())
 
     def each(self) -> Iterator[tuple[str, Any]]:
-        return ((name, seed) for name, seed in self if seed is not None and name in _NAMES)
+        return ((name, seed) for name, seed in self if seed is not None and name in SERVICES)

@@ -6,7 +6,6 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from roadtest.tasks.seeds.gitlab_history import Place
 from roadtest.tasks.seeds.gitlab_names import (
     ADMIN,
     DisplayName,
@@ -22,7 +21,9 @@ from roadtest.tasks.seeds.shapes import (
     AGENT_PASSWORD,
     Password,
     Person,
+    Place,
     UserName,
+    above,
     each_once,
     short_for,
     wrong,
@@ -76,7 +77,7 @@ class GitLabSeed(Keys):
         declared = {each.path: each for each in self.groups}
         implied = {each.namespace for each in self.projects} - {ADMIN, *self.people}
         groups: dict[str, Group] = {}
-        for path in sorted({above for each in {*declared, *implied} for above in _lineage(each)}):
+        for path in sorted({path for each in {*declared, *implied} for path in _lineage(each)}):
             group = declared.get(path) or Group(path=path)
             parent = groups.get(path.rpartition("/")[0])
             visibility = group.visibility or (parent.visibility if parent else "public")
@@ -146,10 +147,10 @@ class GitLabSeed(Keys):
         spelt = {path.lower(): path for path in (*groups, *users)}
         for key in ("groups", "projects"):
             for index, each in enumerate(getattr(self, key)):
-                above = _lineage(each.path)
-                if above[0] in users and (key == "groups" or len(above) > 2):
-                    wrong((key, index, "path"), f"`{above[0]}` is a user, and so no group")
-                if clash := next((p for p in above if spelt.get(p.lower(), p) != p), None):
+                lineage = _lineage(each.path)
+                if lineage[0] in users and (key == "groups" or len(lineage) > 2):
+                    wrong((key, index, "path"), f"`{lineage[0]}` is a user, and so no group")
+                if clash := next((p for p in lineage if spelt.get(p.lower(), p) != p), None):
                     wrong((key, index, "path"), f"`{clash}` is also spelt with other capitals")
                 parent = groups.get(each.path.rpartition("/")[0])
                 limit = _OPENNESS(parent.visibility if parent else "public")
@@ -178,5 +179,4 @@ class GitLabSeed(Keys):
 
 
 def _lineage(path: str) -> list[str]:
-    parts = path.split("/")
-    return ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
+    return [*above(path), path]

@@ -10,7 +10,9 @@ from roadtest.tasks.seeds.gitlab_names import ADMIN, RefName, Title
 from roadtest.tasks.seeds.shapes import (
     Content,
     Moment,
+    Place,
     Tree,
+    above,
     each_once,
     relative_path,
     short_for,
@@ -18,7 +20,6 @@ from roadtest.tasks.seeds.shapes import (
 )
 from roadtest.tasks.shapes import Keys, one_or_several
 
-Place = tuple[str | int, ...]
 Allowed = Literal["nobody", "developer", "maintainer"]
 
 _FIRST_DAY = datetime(2026, 1, 5, 9, tzinfo=UTC)
@@ -181,9 +182,8 @@ def _after(commit: Commit, parent: Snapshot | None, place: Place) -> dict[str, C
         files = left
     files |= commit.files
     for path in files:
-        parts = path.split("/")
         if ".git" in path.lower().split("/"):
             wrong((*place, "files"), f"git cannot hold `{path}`")
-        if any("/".join(parts[:length]) in files for length in range(1, len(parts))):
+        if any(folder in files for folder in above(path)):
             wrong((*place, "files"), f"`{path}` lies under something that is a file")
     return files

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from roadtest.tasks.seeds.gitlab_history import Layout, Place, Repository, Snapshot
+from roadtest.tasks.seeds.gitlab_history import Layout, Repository, Snapshot
 from roadtest.tasks.seeds.gitlab_names import (
     ADMIN,
     DisplayName,
@@ -19,7 +19,7 @@ from roadtest.tasks.seeds.gitlab_names import (
     Title,
     Visibility,
 )
-from roadtest.tasks.seeds.shapes import Moment, Prose, each_once, short_for, wrong
+from roadtest.tasks.seeds.shapes import Moment, Place, Prose, each_once, short_for, wrong
 from roadtest.tasks.shapes import Keys, one_or_several
 
 

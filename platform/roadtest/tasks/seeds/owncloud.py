@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from typing import Annotated, Literal, Self
 
@@ -14,8 +14,10 @@ from roadtest.tasks.seeds.shapes import (
     Moment,
     Password,
     Person,
+    Place,
     Tree,
     UserName,
+    above,
     each_once,
     relative_path,
     short_for,
@@ -53,10 +55,6 @@ def _not_past(day: date, info: ValidationInfo) -> date:
     if info.context and day < datetime.now(UTC).date():
         raise ValueError("is in the past, which ownCloud refuses; choose a distant day")
     return day
-
-
-def folders_above(paths: Iterable[str]) -> set[str]:
-    return {path[: slash.start()] for path in paths for slash in re.finditer("/", path)}
 
 
 Path = Annotated[str, AfterValidator(relative_path), AfterValidator(_accepted)]
@@ -122,7 +120,8 @@ class Home(Keys):
 
     @property
     def all_folders(self) -> set[str]:
-        return {*self.folders, *folders_above([*self.files, *self.folders, *self.trash])}
+        paths = (*self.files, *self.folders, *self.trash)
+        return {*self.folders, *(folder for path in paths for folder in above(path))}
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
@@ -222,11 +221,11 @@ class OwnCloudSeed(Home):
             raise ValueError(f"has more than {MOST_SHARES} shares and links, the limit")
         return self
 
-    def _check_manager(self, place: tuple[str | int, ...], person: Someone) -> None:
+    def _check_manager(self, place: Place, person: Someone) -> None:
         for index, group in enumerate(person.manages):
             self._check_group((*place, "manages", index), group)
 
-    def _check_recipients(self, place: tuple[str | int, ...], owner: Someone, home: Home) -> None:
+    def _check_recipients(self, place: Place, owner: Someone, home: Home) -> None:
         for index, share in enumerate(home.shares):
             if share.user == owner.username:
                 wrong((*place, "shares", index, "user"), "is its owner")
@@ -235,10 +234,10 @@ class OwnCloudSeed(Home):
             elif share.group:
                 self._check_group((*place, "shares", index, "group"), share.group)
 
-    def _check_user(self, place: tuple[str | int, ...], name: str) -> None:
+    def _check_user(self, place: Place, name: str) -> None:
         if all(person.username != name for person, _ in self.homes()):
             wrong(place, f"`{name}` is neither the agent nor in `users`")
 
-    def _check_group(self, place: tuple[str | int, ...], name: str) -> None:
+    def _check_group(self, place: Place, name: str) -> None:
         if name not in self.groups:
             wrong(place, f"`{name}` is not in `groups`")

@@ -1,4 +1,4 @@
-"""The seed of plane."""
+"""The seed of Plane."""
 
 from typing import Self
 
@@ -11,12 +11,13 @@ from roadtest.tasks.seeds.plane_names import (
     WorkspaceName,
     person_problem,
 )
-from roadtest.tasks.seeds.plane_projects import Place, PlaneProject, Role, among
+from roadtest.tasks.seeds.plane_projects import PlaneProject, Role, among
 from roadtest.tasks.seeds.shapes import (
     AGENT,
     AGENT_PASSWORD,
     Password,
     Person,
+    Place,
     UserName,
     each_once,
     short_for,

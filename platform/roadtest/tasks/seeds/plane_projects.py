@@ -1,4 +1,4 @@
-"""A project in the seed of plane, and what is in it."""
+"""A project in the seed of Plane, and what is in it."""
 
 import re
 from collections.abc import Container
@@ -15,13 +15,7 @@ from roadtest.tasks.seeds.plane_names import (
     ProjectName,
     storable,
 )
-from roadtest.tasks.seeds.shapes import (
-    Moment,
-    Prose,
-    each_once,
-    short_for,
-    wrong,
-)
+from roadtest.tasks.seeds.shapes import Moment, Place, Prose, each_once, short_for, wrong
 from roadtest.tasks.shapes import Keys, one_or_several
 
 Role = Literal["admin", "member", "guest"]
@@ -30,7 +24,6 @@ Words = Annotated[Prose, AfterValidator(storable)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(one_or_several)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")]
 Day = Annotated[date, Field(ge=date(1971, 1, 1), le=date(2099, 12, 31))]
-Place = tuple[str | int, ...]
 
 
 class PlaneState(Keys):

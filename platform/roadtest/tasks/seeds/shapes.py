@@ -24,8 +24,11 @@ AGENT = "assistant"
 """The agent's user name on every service."""
 AGENT_PASSWORD = "Harbour-Lantern-5281"
 
+Place = tuple[str | int, ...]
+"""The keys and indexes that lead to a value in a seed."""
 
-def wrong(place: tuple[str | int, ...], problem: str) -> NoReturn:
+
+def wrong(place: Place, problem: str) -> NoReturn:
     """Lets a model's validator name the key below it that is wrong, and so its line."""
     details = InitErrorDetails(
         type="value_error", loc=place, input="?", ctx={"error": ValueError(problem)}
@@ -128,6 +131,12 @@ def relative_path(path: str) -> str:
     return "/".join(parts)
 
 
+def above(path: str) -> list[str]:
+    """The folders or groups that it lies in, from the top."""
+    parts = path.split("/")
+    return ["/".join(parts[:length]) for length in range(1, len(parts))]
+
+
 def _tree(value: Any, info: ValidationInfo) -> Any:
     written = {".": {"from": value}} if isinstance(value, str) else value
     if not isinstance(written, dict):
@@ -146,14 +155,9 @@ def _tree(value: Any, info: ValidationInfo) -> Any:
         except ValueError as error:
             wrong(() if isinstance(value, str) else (key,), str(error))
     for path in files:
-        if (folder := path.rpartition("/")[0]) and any(map(files.__contains__, _above(folder))):
+        if any(folder in files for folder in above(path)):
             wrong((path,), "lies under something that is a file")
     return files
-
-
-def _above(folder: str) -> Iterable[str]:
-    parts = folder.split("/")
-    return ("/".join(parts[:length]) for length in range(1, len(parts) + 1))
 
 
 def _in_utc(moment: datetime) -> datetime:
