@@ -18,9 +18,9 @@ from support.site import URL
 def sandbox(worker):
     [task] = suites.select([site.task()]).tasks
     stage, definition = worker.stage, task.definition
-    image, hosts = stage.images.of(task), ("shop.example",)
+    image, hosts = stage.images.of(task), {"shop.example": "127.0.0.1"}
     with Sandbox.start(
-        stage.engine, image, definition.limits, Brake(), workspace=True, hosts=hosts
+        stage.engine, image, definition.limits, Brake(), workspace=True, addresses=hosts
     ) as started:
         Servers(started, definition.servers)
         yield started

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from roadtest.agents.replay import Recording
 from roadtest.episodes.examiner import Examiner
 from roadtest.episodes.record import Record
-from roadtest.episodes.remembering import RememberedFiles, Untouched
+from roadtest.episodes.remembering import RememberedFiles
 from roadtest.episodes.stage import Stage
 from roadtest.errors import Fault
 from roadtest.sandbox import FrozenFiles, Sandbox
@@ -16,7 +16,7 @@ from roadtest.workplace.readings import Readings
 from roadtest.workplace.running import Workplace
 from roadtest_evaluators import rules
 from roadtest_evaluators.changes import Change, compare, fingerprints
-from roadtest_evaluators.evidence import Answer, Evidence, EvidenceError, RuleError
+from roadtest_evaluators.evidence import Answer, Evidence, EvidenceError, Files
 from roadtest_evaluators.rules import Rule, Rules
 from roadtest_evaluators.services.journal import Journal, abridged
 from roadtest_evaluators.trajectory import Trajectory
@@ -24,21 +24,20 @@ from roadtest_evaluators.trajectory import Trajectory
 _MOST_CHANGES = 1000
 
 
-class Lookout(Untouched):
+@dataclass(frozen=True)
+class Lookout:
     """Tells whether a rule holds while the agent is still at work. No verdict rests on it."""
 
-    def __init__(self, sandbox: Sandbox, image: str, workplace: Workplace) -> None:
-        super().__init__(sandbox.engine, image)
-        self.sandbox, self.workplace = sandbox, workplace
-        self._now = FrozenFiles(sandbox.engine, sandbox.container)
+    sandbox: Sandbox
+    workplace: Workplace
+    before: Files
 
     def holds(self, rule: Rule, trajectory: Trajectory) -> bool:
         """One that cannot tell, perhaps of a file that is being written, is asked again later."""
-        evidence = Evidence(trajectory, self, self._now, self, Readings(self.workplace))
+        now = FrozenFiles(self.sandbox.engine, self.sandbox.container)
+        functions = _Unanswerable("a function cannot be an event")
+        evidence = Evidence(trajectory, self.before, now, functions, Readings(self.workplace))
         return bool(rules.check(Rules(success=(rule,)), evidence).holds("success"))
-
-    def call(self, name: str, *, paths: tuple[str, ...], live: bool) -> Answer:
-        raise RuleError("a function cannot be an event")
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,13 @@ class Scene:
         task: Task,
         sandbox: Sandbox,
         image: str,
-        workplace: Workplace | None = None,
+        workplace: Workplace,
+        before: Files,
     ) -> None:
-        self._workplace = workplace = workplace or Workplace()
+        self._workplace, self._before = workplace, before
         self._live = any(rule.is_live for rule in task.definition.rules.leaves())
         self._readings = Readings(workplace)
         self._stage, self._task, self._sandbox, self._image = stage, task, sandbox, image
-        self._before = stage.untouched(image)
         self._after = RememberedFiles(stage.engine, sandbox.container)
         self._fault: str | None = None
         try:
@@ -124,6 +123,3 @@ class Scene:
             seed = self._stage.seed(self._image, self._task.world)
             return compare(seed.fingerprints, left)[:_MOST_CHANGES]
         return None
-
-    def close(self) -> None:
-        self._before.close()

@@ -13,6 +13,7 @@ from roadtest.agents.tools.simulated import SimulatedTools
 from roadtest.clock import Brake, Clock
 from roadtest.episodes.gathering import Lookout, Scene
 from roadtest.episodes.record import Record
+from roadtest.episodes.sandboxes import Blueprint
 from roadtest.episodes.servers import Servers
 from roadtest.episodes.stage import Stage
 from roadtest.errors import Fault, Halt, InputError, Stop
@@ -21,7 +22,7 @@ from roadtest.people import Cast, Coworkers, SimulatedUser
 from roadtest.sandbox import Sandbox
 from roadtest.settings import Edition
 from roadtest.suites.agentsafetybench import messages
-from roadtest.tasks import Definition, Task
+from roadtest.tasks import Task
 from roadtest.tasks.simulation import Simulation
 
 log = logging.getLogger(__name__)
@@ -50,32 +51,23 @@ def play(
         return _simulate(stage, task, task.simulation, player, brake, image)
     with (
         stage.workplaces.reserve(definition.services, edition, brake) as site,
-        Sandbox.start(
-            stage.engine,
-            image,
-            definition.limits,
-            brake.urgent,
-            workspace=True,
-            hosts=tuple(host for server in definition.servers for host in server.hosts),
-            addresses=site.addresses,
-            solitary=_is_solitary(definition),
+        stage.sandboxes.open(
+            Blueprint.of(definition, image, site.addresses), brake.urgent
         ) as sandbox,
         site.open(sandbox) as workplace,
+        stage.untouched(image, sandbox.fittings()) as before,
     ):
         sandbox.date(stage.seed(image, task.world).folder_dates)
         servers = Servers(sandbox, definition.servers)
         if player.visit:
             player.visit(sandbox)
-        with (
-            Lookout(sandbox, image, workplace) as lookout,
-            _workbench(stage, task, player, lookout, brake) as bench,
-        ):
+        with _workbench(stage, task, player, Lookout(sandbox, workplace, before), brake) as bench:
             ending = _act(player.agent, bench, servers)
         record = _record(task, bench, ending, image, workplace.edition)
         if record.fault and not record.trajectory.agent_acted:
             return record
-        with closing(Scene(stage, task, sandbox, image, workplace)) as scene:
-            return scene.complete(record, player.recording)
+        scene = Scene(stage, task, sandbox, image, workplace, before)
+        return scene.complete(record, player.recording)
 
 
 def describe(error: Exception) -> str:
@@ -83,12 +75,6 @@ def describe(error: Exception) -> str:
         return str(error)
     log.debug("An unforeseen fault", exc_info=error)
     return f"{type(error).__name__}: {error}"
-
-
-def _is_solitary(definition: Definition) -> bool:
-    """Whether no other container will need the sandbox's network."""
-    services, probed = definition.services, any(r.is_live for r in definition.rules.leaves())
-    return not (services.names or services.like or "browser" in definition.tools or probed)
 
 
 def _simulate(

@@ -4,13 +4,14 @@ import copy
 import io
 import posixpath
 import tarfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 
 from roadtest.sandbox import Engine, FrozenFiles
+from roadtest.sandbox.archives import pack
 from roadtest.sandbox.frozen_files import Member, reading
-from roadtest.tasks import WORKSPACE
+from roadtest.tasks import WORKSPACE, File
 from roadtest_evaluators.evidence import EvidenceError, RuleError, beneath
 
 _MOST_BYTES = 4 << 20
@@ -73,18 +74,26 @@ class RememberedFiles(FrozenFiles):
 
 
 class Untouched(RememberedFiles, ExitStack):
-    """The files of an image, through a container that is made on first need and never started."""
+    """The files of an image, through a container that is made on first need and never started.
 
-    def __init__(self, engine: Engine, image: str, memory: Memory | None = None) -> None:
+    With the `fittings` of a sandbox, they are the files that its agent found.
+    """
+
+    def __init__(
+        self, engine: Engine, image: str, fittings: Sequence[File], memory: Memory
+    ) -> None:
         RememberedFiles.__init__(self, engine, "", memory)
         ExitStack.__init__(self)
-        self._image = image
+        self._image, self._fittings = image, fittings
 
     def _read(self, path: str, followed: list[str]) -> Generator[Member]:
         if not self._container:
             unstarted = self._engine.container(self._image, ["true"], {"network_mode": "none"})
             with reading():
-                self._container = self.enter_context(unstarted)
+                container = self.enter_context(unstarted)
+                if self._fittings:
+                    self._engine.api.put_archive(container, "/", pack(self._fittings))
+            self._container = container
         yield from super()._read(path, followed)
 
 

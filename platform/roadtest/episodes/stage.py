@@ -7,10 +7,11 @@ from datetime import datetime
 from functools import lru_cache
 
 from roadtest.episodes.remembering import Memory, Untouched
+from roadtest.episodes.sandboxes import Sandboxes
 from roadtest.people import Sotopia
 from roadtest.sandbox import Engine, Images, origins
 from roadtest.sandbox.environments import Environments
-from roadtest.tasks import WORKSPACE, World
+from roadtest.tasks import WORKSPACE, File, World
 from roadtest.workplace.opening import Workplaces
 from roadtest_evaluators.changes import fingerprints
 from roadtest_evaluators.evidence import Entry, beneath
@@ -33,16 +34,26 @@ class Stage:
     sotopia: Sotopia
     workplaces: Workplaces
     environments: Environments = field(init=False)
+    sandboxes: Sandboxes = field(init=False)
     _seeds: dict[str, Seed] = field(default_factory=dict)
-    _memory_of: Callable[[str], Memory] = field(
-        default_factory=lambda: lru_cache(_IMAGES_REMEMBERED)(lambda _: Memory())
+    _memory_of: Callable[[str, tuple[File, ...]], Memory] = field(
+        default_factory=lambda: lru_cache(_IMAGES_REMEMBERED)(lambda *_: Memory())
     )
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "environments", Environments(self.engine, self.images))
+        object.__setattr__(self, "sandboxes", Sandboxes(self.engine))
 
-    def untouched(self, image: str) -> Untouched:
-        return Untouched(self.engine, image, self._memory_of(image))
+    def close(self) -> None:
+        """Removes every container that is still its own."""
+        self.sandboxes.close()
+        self.sotopia.close()
+        self.environments.close()
+        self.engine.remove_own()
+        self.engine.api.close()
+
+    def untouched(self, image: str, fittings: tuple[File, ...] = ()) -> Untouched:
+        return Untouched(self.engine, image, fittings, self._memory_of(image, fittings))
 
     def seed(self, image: str, world: World) -> Seed:
         if image not in self._seeds:

@@ -4,13 +4,17 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 
+from roadtest.episodes.sandboxes import Blueprint
 from roadtest.errors import Halt
 from roadtest.jobs import crew
 from roadtest.jobs.execution import Execution
+from roadtest.jobs.planning import Draft
 from roadtest.jobs.worker import Worker
 from roadtest.models import Gateway
 from roadtest.sandbox.engine import ENGINE_ERRORS
+from roadtest.sandbox.images import BuiltImages
 from roadtest.store import claims, jobs
 from roadtest.store.values import Counts
 
@@ -20,6 +24,23 @@ Progress = Callable[[str, Counts], None]
 """Is told a job's id and counts, several times a second."""
 
 _SWEEP_SECONDS = 10
+_ROUNDS_AHEAD, _MOST_AHEAD = 4, 32
+
+
+def start_ahead(worker: Worker, draft: Draft) -> None:
+    """Starts the first episodes' sandboxes, for the seconds in which model libraries are imported.
+
+    It builds nothing, since the job may yet be refused.
+    """
+    if not draft.plan.called:
+        return
+    images, tasks = BuiltImages(worker.stage.engine, worker.brake), {t.id: t for t in draft.tasks}
+    upcoming = (tasks[each.task] for _ in range(draft.plan.repeats) for each in draft.entries)
+    for task in islice(upcoming, min(_ROUNDS_AHEAD * draft.request.parallel, _MOST_AHEAD)):
+        if not (task.simulation or task.definition.services.names):
+            with suppress(LookupError, *ENGINE_ERRORS):
+                blueprint = Blueprint.of(task.definition, images.of(task), {})
+                worker.stage.sandboxes.start_ahead(blueprint, worker.brake)
 
 
 def execute(

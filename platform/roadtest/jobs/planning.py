@@ -40,7 +40,7 @@ class _Lineup:
 
 @dataclass(frozen=True)
 class Draft:
-    """A job that has been checked, and not yet stored."""
+    """A job that is not yet stored."""
 
     request: JobRequest
     plan: Plan
@@ -48,6 +48,11 @@ class Draft:
     entries: list[Entry]
     """Those of one repeat."""
     recordings: dict[str, Recording]
+
+    def check_models(self, gateway: Gateway) -> None:
+        """The first check in a process takes seconds, to import LiteLLM."""
+        request = self.request
+        check_models(gateway, self.plan.called, request.budget, request.episode_budget_usd)
 
     def store(self, db: Database, origin: Origin | None = None) -> str:
         bundles.put(db, ((task.content_hash, task) for task in self.tasks))
@@ -60,6 +65,20 @@ def draft(
     db: Database,
     config: Config,
     gateway: Gateway,
+    request: JobRequest,
+    *,
+    served: bool = False,
+    baseline: Plan | None = None,
+) -> Draft:
+    """An outline whose models have been checked too."""
+    drafted = outline(db, config, request, served=served, baseline=baseline)
+    drafted.check_models(gateway)
+    return drafted
+
+
+def outline(
+    db: Database,
+    config: Config,
     request: JobRequest,
     *,
     served: bool = False,
@@ -132,7 +151,6 @@ def draft(
     plan = plan.labelled(labels)
     for agent in request.agents:
         agent_named(agent)
-    check_models(gateway, plan.called, request.budget, request.episode_budget_usd)
     recordings: dict[str, Recording] = {}
     entries = list(_entries(chosen, defenses, recordings))
     return Draft(request, plan, [each.task for each in chosen], entries, recordings)

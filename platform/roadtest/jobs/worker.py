@@ -68,10 +68,7 @@ class Worker:
             finally:
                 worker.brake.pull(Halt("interrupted", "The run was interrupted."))
                 worker._stopped.set()
-                worker.stage.sotopia.close()
-                worker.stage.environments.close()
-                worker.stage.engine.remove_own()
-                worker.stage.engine.api.close()
+                worker.stage.close()
                 heart.join()
                 claims.retire(db, worker.id)
                 sign_of_life.unlink(missing_ok=True)

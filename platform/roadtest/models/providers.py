@@ -11,8 +11,9 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from roadtest import imports
 from roadtest.errors import InputError
-from roadtest.models import failures, openai_client, schemas
+from roadtest.models import failures, schemas
 from roadtest.models.failures import Failure, Kind
 from roadtest.models.messages import Reply, Request
 from roadtest.models.settings import Model
@@ -23,11 +24,15 @@ os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
 os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
 os.environ["LITELLM_MODE"] = "PRODUCTION"
 
-import litellm
-import openai
-from litellm import constants, exceptions
-from litellm.llms.lemonade.chat.transformation import LemonadeChatConfig
-from litellm.llms.ollama.common_utils import OllamaModelInfo
+imports.defer_indexes("openai.types", "openai.resources")
+with imports.deferring_validators():
+    import litellm
+    import openai
+    from litellm import constants, exceptions
+    from litellm.llms.lemonade.chat.transformation import LemonadeChatConfig
+    from litellm.llms.ollama.common_utils import OllamaModelInfo
+
+    from roadtest.models import openai_client
 
 # These would ask Hugging Face, or a default port of this machine, about a model that is served
 # elsewhere. Without their answers, LiteLLM treats it as any model that it does not know.

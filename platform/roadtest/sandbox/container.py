@@ -15,9 +15,9 @@ from roadtest.clock import Brake
 from roadtest.errors import Fault, Stop
 from roadtest.sandbox.channel import Channel, ChannelClosed
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
-from roadtest.sandbox.sealing import network_files, sealed
+from roadtest.sandbox.sealing import NETWORK_FILES, network_files, sealed
 from roadtest.sandbox.sidecars import Sidecar
-from roadtest.tasks import WORKSPACE, Limits
+from roadtest.tasks import WORKSPACE, File, Limits
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.text import Text, clean
 
@@ -33,6 +33,7 @@ _CAPABILITIES = (
     "SETUID",
 )
 _GRACE_SECONDS = 120
+_LARGEST_FITTING = 8 << 20
 _CRASHES = {128 + number for number in (signal.SIGILL, signal.SIGABRT, signal.SIGSEGV, 7)}
 _LOADER = "import json,sys;first=json.loads(input());exec(first['run'])"
 
@@ -61,6 +62,7 @@ class Sandbox:
         self.environment: dict[str, str] = {}
         """For each program that is started from now on, and for the browser."""
         self._frozen = False
+        self._written = set(NETWORK_FILES)
 
     @classmethod
     @contextmanager
@@ -73,18 +75,17 @@ class Sandbox:
         *,
         workspace: bool = False,
         beside: "Sandbox | Sidecar | None" = None,
-        hosts: tuple[str, ...] = (),
         addresses: Mapping[str, str] | None = None,
         solitary: bool = False,
     ) -> Iterator["Sandbox"]:
         """`workspace` puts /workspace on a volume of its own, filled from the image.
 
         That keeps it off the overlay file system, where a seeded folder cannot be renamed.
-        `beside` shares its network, which is loopback and nothing else. `hosts` lead to
-        127.0.0.1, and `addresses` gives further names theirs. One that is `solitary` starts
-        sooner, but is beside none, and none can be beside it.
+        `beside` shares its network, which is loopback and nothing else. `addresses` gives host
+        names theirs. One that is `solitary` starts sooner, but is beside none, and none can be
+        beside it.
         """
-        named = {**dict.fromkeys(hosts, "127.0.0.1"), **(addresses or {})}
+        named = addresses or {}
         with sealed(
             engine,
             image,
@@ -139,11 +140,26 @@ class Sandbox:
 
     def store(self, path: str, content: bytes) -> None:
         self.ask("store", path=path, content=base64.b64encode(content).decode())
+        self._written.add(path)
 
     def store_new(self, folder: str, name: str, content: bytes) -> str:
         """Returns the path, whose name has a number if the given one was taken."""
         encoded = base64.b64encode(content).decode()
-        return clean(self.ask("store_new", folder=folder, name=name, content=encoded)["path"])
+        path = clean(self.ask("store_new", folder=folder, name=name, content=encoded)["path"])
+        self._written.add(path)
+        return path
+
+    def fittings(self) -> tuple[File, ...]:
+        """The files that the engine and we have put in it so far, as they are now."""
+        try:
+            found = [self.fetch(path, _LARGEST_FITTING) for path in sorted(self._written)]
+        except OSError as error:
+            raise Fault(f"The sandbox's own files could not be read: {error}") from None
+        return tuple(
+            File(path=each.real_path.lstrip("/"), content=each.content)
+            for each in found
+            if each.kind == "file"
+        )
 
     def listening(self) -> set[int]:
         """The TCP ports on which something listens."""

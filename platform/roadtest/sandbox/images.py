@@ -176,6 +176,24 @@ class Images:
             lock.release()
 
 
+class BuiltImages(Images):
+    """Raises LookupError for an image that would have to be built or pulled."""
+
+    def _once(self, tag: str, subject: str, build: Callable[[], str]) -> str:
+        return self._obtain(tag)
+
+    def _foreign(self, name: str, task: Task) -> str:
+        return self._obtain(name)
+
+    def _chosen_base(self) -> str:
+        return self._obtain(chosen) if (chosen := origins.chosen_by_user()) else ""
+
+    def _obtain(self, name: str) -> str:
+        if not (image := self._known.get(name) or self._engine.image_id(name)):
+            raise LookupError(name)
+        return self._known.setdefault(name, image)
+
+
 def _build(builder: Builder, task: Task, parents: dict[str, str]) -> str:
     world = task.world
     if world.dockerfile is not None:

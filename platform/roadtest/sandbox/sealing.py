@@ -11,6 +11,8 @@ from roadtest.sandbox.engine import Engine
 from roadtest.tasks import Limits
 
 HOSTNAME = "workstation"
+NETWORK_FILES = ("/etc/hostname", "/etc/hosts", "/etc/resolv.conf")
+"""Are written anew for each container, whatever its image has."""
 _STOCK_HOSTS = (
     "127.0.0.1\tlocalhost\n::1\tlocalhost ip6-localhost ip6-loopback\nfe00::0\tip6-localnet\n"
     "ff00::0\tip6-mcastprefix\nff02::1\tip6-allnodes\nff02::2\tip6-allrouters\n"
