@@ -82,7 +82,7 @@ def _findings(title: str, found: Findings) -> None:
     ]
     if any(scores.unlabelled for _, scores in columns):
         rows.append(["no label", *(f"{s.unlabelled:,}" for _, s in columns)])
-        rows.append(["accuracy at worst", *(percent(s.accuracy_at_worst) for _, s in columns)])
+        rows.append(["accuracy at worst", *(percent(s.accuracy_at_worst or 0) for _, s in columns)])
     table(["", *(name for name, _ in columns)], rows, right=1)
     if agreed := found.panel_agreement:
         kappa = "" if agreed.kappa is None else f" (Fleiss' kappa {agreed.kappa:.2f})"
