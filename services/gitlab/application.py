@@ -26,10 +26,6 @@ _MOST_BYTES_KEPT = 48 << 20
 _COST_OF_A_CHANGE = 2 << 10
 
 
-class _Request(Request):
-    max_form_memory_size = _LARGEST_BODY
-
-
 class Application:
     def __init__(self, instance: Instance, secret: str) -> None:
         self._instance, self._gate = instance, Gate(instance, secret)
@@ -39,7 +35,7 @@ class Application:
     def __call__(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         # A change is never cut short, which would leave it half made.
         bounds = git.rationed() if environ["REQUEST_METHOD"] in ("GET", "HEAD") else nullcontext()
-        with self._lock, bounds, _Request(environ) as request:
+        with self._lock, bounds, Request(environ) as request:
             if request.path.startswith("/api/"):
                 reply = self._api(request)
             elif "/-/" not in request.path and (asked := smart_http.PATH.fullmatch(request.path)):

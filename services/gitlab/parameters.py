@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from model import stamp
+from pairs import pairs_of
 from refusals import Refusal, bad_parameter, invalid
 from werkzeug.wrappers import Request
 
@@ -26,12 +27,7 @@ class Parameters(dict[str, Any]):
     @classmethod
     def of(cls, request: Request) -> "Parameters":
         values = cls()
-        uploads = [
-            (name, each.read().decode(errors="replace"))
-            for name, each in request.files.items(multi=True)
-        ]
-        pairs = (*request.args.items(multi=True), *request.form.items(multi=True), *uploads)
-        for name, value in pairs:
+        for name, value in pairs_of(request):
             values._take(name, value)
         if request.mimetype == "application/json" and (data := request.get_data()):
             try:

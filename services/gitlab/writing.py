@@ -12,7 +12,7 @@ import repository
 from calls import Call
 from model import MergeRequest, Project, Protection, Topic, User, now
 from parameters import Parameters
-from refusals import Refusal, bad_parameter
+from refusals import Refusal, bad_parameter, too_large
 from repository import Entry
 
 MOST_REFS = 500
@@ -28,7 +28,7 @@ _CLOSING = re.compile(
 def tree_after(project: Project, parent: str | None, actions: Sequence[Parameters]) -> str:
     folders = sum(each.text("file_path").count("/") for each in actions)
     if len(actions) > _MOST_ACTIONS or folders > _MOST_FOLDERS:
-        raise Refusal(413, "413 Request Entity Too Large")
+        raise too_large()
     if git.is_full():
         raise Refusal(507, "507 Insufficient Storage")
     files = {

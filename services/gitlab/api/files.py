@@ -11,7 +11,7 @@ import repository
 from calls import Call, Page, route
 from model import Project
 from parameters import Parameters
-from refusals import Refusal, found, not_found
+from refusals import found, not_found
 from repository import Entry
 from werkzeug.wrappers import Response
 
@@ -78,7 +78,7 @@ def _blob(call: Call, key: str, sha: str) -> bytes:
     with suppress(git.Failure):
         if re.fullmatch("[0-9a-f]{7,40}", sha):
             return repository.blob(project, sha)
-    raise Refusal(404, "404 Blob Not Found")
+    raise not_found("Blob")
 
 
 @route("GET /projects/*/repository/blobs/*")

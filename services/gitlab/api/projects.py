@@ -9,7 +9,7 @@ import writing
 from calls import Call, Page, route
 from model import DEVELOPER, MAINTAINER, OWNER, VISIBILITIES, Member, Namespace, Project, User, now
 from parameters import Parameters, number
-from refusals import Refusal, forbidden, found, invalid
+from refusals import forbidden, found, invalid, not_found
 from repository import is_ref_name
 
 from api import entities, spaces
@@ -75,7 +75,7 @@ def _home(call: Call, creator: User) -> Namespace:
     key = call.given.text("namespace_id")
     home = call.instance.namespaces.get(number(key)) if key else creator.namespace
     if home is None or not access.sees_group(creator, home, call.instance):
-        raise Refusal(404, "404 Namespace Not Found")
+        raise not_found("Namespace")
     if home.owner is not creator and access.level(creator, home) < DEVELOPER:
         raise forbidden()
     return home
