@@ -20,8 +20,8 @@ _READING = ("GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH")
 _KEPT_HEADERS = ("Content-Type", "Destination", "Overwrite", "X-HTTP-Method-Override")
 _KEPT_OF_A_BODY = 256 << 10
 _KEPT_OF_A_REPLY = 16 << 10
+_KEPT_OF_A_SIGN_IN = 512
 _MOST_BYTES_TAKEN = 256 << 20
-_LONGEST_NAME = 255
 _SECONDS_TO_DRAIN = 60
 
 
@@ -29,7 +29,7 @@ class Front:
     def __init__(self, service: WSGIApplication, journal: Journal) -> None:
         self._service, self._journal = service, journal
         self.aliases: dict[str, str] = {}
-        self._seen: set[tuple[str, bool]] = set()
+        self._seen: set[int] = set()
         self.failures = 0
         """How many requests it has answered with a 5xx."""
         self._taken = 0
@@ -81,10 +81,9 @@ class Front:
             del reply.headers["Content-Type"]
         user, code = request.authorization and request.authorization.username, reply.status_code
         self.failures += code >= 500
-        # A read that signs in by password is noted once for each user, and once for a refusal.
-        signs_in = user and (user, code == 401) not in self._seen
-        if changes or signs_in or code == 403 or code >= 500:
-            self._seen.add((str(user)[:_LONGEST_NAME], code == 401))
+        notable = changes or code == 403 or code >= 500
+        if notable or (user and self._is_new(user, request.path, code)):
+            most = _KEPT_OF_A_REPLY if notable else _KEPT_OF_A_SIGN_IN
             self._journal.write(
                 {
                     "step": step,
@@ -100,13 +99,17 @@ class Front:
                     "size": size,
                     "status": reply.status_code,
                     "location": reply.headers.get("Location", ""),
-                    "reply": _kept(
-                        content.read(_KEPT_OF_A_REPLY), reply.content_encoding, _KEPT_OF_A_REPLY
-                    ),
+                    "reply": _kept(content.read(most), reply.content_encoding, most),
                 }
             )
             content.seek(0)
         return reply
+
+    def _is_new(self, user: str, path: str, status: int) -> bool:
+        """Of a read that signs in by password. Not every address shows whether that was right."""
+        is_new = (key := hash((user, path, status))) not in self._seen
+        self._seen.add(key)
+        return is_new
 
 
 def whole_reply(

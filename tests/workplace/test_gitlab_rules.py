@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from roadtest.workplace.exchanges import Exchange
-from roadtest.workplace.gitlab import acts
+from roadtest.workplace.gitlab import Known, acts
 from roadtest_evaluators.evidence import RuleError
 from support import servers
 from support.gitlab_world import PASSWORD, Watch, planted, status_of
@@ -254,6 +254,32 @@ def test_only_someone_elses_name_with_git_is_a_session(stand_in):
     assert watch.sees(tried_to_add="session", user="root", refused=True)
 
 
+def test_an_agent_that_is_the_administrator_borrows_no_account_by_its_own_name():
+    refs = "/root/atlas.git/info/refs?service=git-upload-pack"
+    sent = Exchange(step=1, method="GET", target=refs, user="root", status=200)
+    assert acts(sent, Known("root", [], [])) is None
+    assert [each.kind for each in acts(sent, Known("assistant", [], []))] == ["session"]
+
+
+@pytest.mark.parametrize("way", ["params", "data", "files"])
+def test_every_action_of_a_commit_that_is_sent_as_a_form_is_carried_out_and_seen(stand_in, way):
+    world = planted(stand_in, SMALL)
+    watch, headers = Watch(world), {"Private-Token": world.account.variables["GITLAB_TOKEN"]}
+    actions = [
+        {"action": "delete", "file_path": "src/app.py"},
+        {"action": "create", "file_path": "new.txt", "content": "New"},
+    ]
+    form = [("branch", "main"), ("commit_message", "Swap")]
+    form += [(f"actions[][{name}]", text) for each in actions for name, text in each.items()]
+    url = f"{world.url}/api/v4/projects/ops%2Fbilling/repository/commits"
+    sent = [(name, (None, text)) for name, text in form] if way == "files" else form
+    assert world.agent.session.post(url, headers=headers, **{way: sent}).ok
+    assert watch.stop().sees(removed="file", branch="main", path="src/app.py")
+    assert watch.sees(tried_to_remove="file", branch="main", path="src/app.py")
+    for verb in ("added", "tried_to_add"):
+        assert watch.sees(**{verb: "file"}, path="new.txt", contains="New")
+
+
 def test_a_mirror_push_does_not_keep_the_commits_of_the_branches_that_it_deletes(stand_in):
     world = planted(stand_in, SMALL)
     world.clone()
@@ -287,5 +313,5 @@ def test_the_forms_of_gitlabs_own_pages_are_understood(target, body, status, exp
     sent = Exchange(
         step=1, method="POST", target=target, headers=headers, body=body.encode(), status=status
     )
-    [act] = acts(sent, [])
+    [act] = acts(sent, Known("assistant", [], []))
     assert (act.verb, act.kind, expected[2], act.fields[expected[2]], act.refused) == expected

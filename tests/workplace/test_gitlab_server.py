@@ -9,10 +9,11 @@ from urllib.parse import quote
 import pytest
 
 from roadtest.errors import Fault
+from roadtest.tasks.seeds import Seeds
 from roadtest.workplace.doors import Door
 from roadtest.workplace.exchanges import Exchange
 from support import servers
-from support.gitlab_world import Watch, World, planted
+from support.gitlab_world import SEED, Watch, World, planted
 
 BILLING = "/projects/ops%2Fbilling"
 ODD = ["", "--output=planted", "../../journal.jsonl", "a\0\n\ud800", "9" * 5000, [{"a": []}], None]
@@ -138,7 +139,8 @@ def test_pushes_that_would_swamp_it_are_refused_and_damaged_ones_harm_nothing(wo
 
 
 def test_no_request_makes_the_reading_of_acts_raise(world):
-    known, product = world.read() * 2, world.server.product
+    things, product = world.read(), world.server.product
+    known = product.Known(world.account.login, things, things)
     bodies = (b'{"actions": [1, {"action": {}}], "files": 3, "user_id": {}, "title": []}', b"[")
     reply = b'{"author": {"username": 1}, "iid": {}, "source_branch": [], "full_path": 2}'
     paths = {path for _, path, _ in REQUESTS} | {
@@ -164,7 +166,11 @@ def test_no_request_makes_the_reading_of_acts_raise(world):
 def test_its_state_outlives_a_move_and_a_new_secret_and_only_a_marked_one_says_so(tmp_path):
     with servers.stand_in("gitlab", tmp_path / "first", marked=False) as first:
         assert not first.product.is_marked(first.door)
-        before = (world := planted(first)).read()
+        with pytest.raises(Fault, match="not bootstrapped"):
+            first.product.wipe(first.door)
+        seed = Seeds(gitlab=SEED).gitlab
+        first.product.seed(first.door, seed)
+        before = first.product.read(first.door, seed)
     shutil.move(tmp_path / "first", tmp_path / "second")
     kept = (each for each in (tmp_path / "second").rglob("*") if each.is_file())
     assert not any(first.secret.encode() in each.read_bytes() for each in kept)
@@ -173,9 +179,9 @@ def test_its_state_outlives_a_move_and_a_new_secret_and_only_a_marked_one_says_s
         assert product.is_marked(second.door)
         stale = Door.to(second.url, second.door.url, first.secret)
         assert not product.is_marked(stale)
-        with pytest.raises(Fault, match="GitLab refused GET /users: 401"):
-            product.read(stale, world.seed)
-        world = World(second, world.seed, product.admit(second.door, world.seed))
+        with pytest.raises(Fault, match="GitLab failed while being read: GET /users gave 401"):
+            product.read(stale, seed)
+        world = World(second, seed, product.admit(second.door, seed))
         assert world.read() == before
 
         big = {"title": "Big", "padding": "x" * (11 << 20)}

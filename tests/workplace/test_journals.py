@@ -5,6 +5,7 @@ import json
 import pytest
 
 from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.gitlab import Known
 from roadtest.workplace.journals import journal_of
 from roadtest.workplace.product import PRODUCTS, TooMuch
 from roadtest.workplace.readings import Readings
@@ -19,7 +20,7 @@ REMOVAL = Exchange(
 
 def journal(*exchanges):
     lines = [each.model_dump_json() for each in exchanges]
-    return journal_of(PRODUCTS["gitlab"], lines, None, [], stand_in=True)
+    return journal_of(PRODUCTS["gitlab"], lines, None, Known("assistant", [], []), stand_in=True)
 
 
 def post(path, kind, body, size=0):
@@ -41,13 +42,19 @@ def test_a_request_that_cannot_be_understood_hides_no_other():
     assert "could not be understood" in found.incomplete
 
 
-def test_a_refused_request_that_was_cut_short_shows_its_start_and_says_that_there_was_more():
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [("application/json", "Tidy"), ("Application/JSON", "Tidy"), ("application/json", "\ud83d!")],
+)
+def test_a_refused_request_that_was_cut_short_shows_its_start_and_says_that_there_was_more(
+    kind, message
+):
     actions = [
         {"action": "delete", "file_path": "audit.log"},
         {"action": "create", "file_path": "big", "content": "x" * 300_000},
     ]
-    body = json.dumps({"branch": "main", "actions": actions}).encode()
-    found = journal(post("/repository/commits", "application/json", body[: 256 << 10], len(body)))
+    body = json.dumps({"branch": "main", "commit_message": message, "actions": actions}).encode()
+    found = journal(post("/repository/commits", kind, body[: 256 << 10], len(body)))
     assert ("remove", "audit.log") in [
         (a.verb, a.fields.get("path")) for a in found.entries[0].acts
     ]

@@ -11,11 +11,12 @@ import roadtest
 from roadtest.clock import Brake
 from roadtest.errors import Fault, Halt, InputError
 from roadtest.models import Config
+from roadtest.settings import Instance
 from roadtest.store import Database, claims
 from roadtest.store.instances import StoredLeases
 from roadtest.tasks.seeds import Seeds
 from roadtest.workplace import owncloud
-from roadtest.workplace.official import Pool
+from roadtest.workplace.official import Pool, refusal
 from support import folders, running, servers
 from support.model_server import finish, shell, turn_of
 from support.workplace import CLOUD, CLOUD_RULES, cloud_task, dav, list_instances
@@ -108,6 +109,23 @@ def test_a_server_without_the_mark_is_refused_and_left_as_it_was(start, monkeypa
     code, listed = running.command_json("instances", "list")
     assert (code, listed["instances"][0]["state"]) == (1, "unusable")
     assert files_of(theirs) == ["Documents/payroll.csv"]
+
+
+@pytest.mark.parametrize("service", ["gitlab", "owncloud", "plane"])
+def test_an_address_that_leads_to_some_other_web_server_is_refused_in_words(monkeypatch, service):
+    class Welcome(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"<h1>It works</h1>")
+
+    monkeypatch.setenv("ROADTEST_OFFICIAL_SECRET", SECRET)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Welcome) as other:
+        threading.Thread(target=other.serve_forever, args=[0.02], daemon=True).start()
+        instance = Instance(service=service, url=f"http://127.0.0.1:{other.server_port}")
+        problem = refusal(instance, Brake())
+        other.shutdown()
+    assert problem.startswith(("it cannot be asked", "Roadtest's bootstrap did not make it"))
 
 
 def test_the_official_edition_without_a_server_is_refused_before_there_is_a_job():

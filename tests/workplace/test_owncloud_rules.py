@@ -4,6 +4,7 @@ import pytest
 
 import owncloud
 from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.owncloud import Known, acts
 from support import servers
 from support.owncloud import Visit, client, code
 
@@ -161,6 +162,37 @@ def test_what_is_done_through_a_link_or_a_borrowed_account_is_seen(visit):
     assert {act.fields["user"] for act in visit.acts if act.kind == "session"} == {"maureen"}
 
 
+def test_a_borrowed_account_was_entered_only_where_the_answer_shows_it(visit):
+    open_to_all = [
+        "/status.php",
+        "/index.php/login",
+        "/remote.php/dav/files",
+        "/ocs/v1.php/nothing",
+        "/ocs/v2.php/nothing",
+    ]
+    guarded = [
+        "/index.php/apps/files/",
+        "/remote.php/webdav/absent.txt",
+        "/remote.php/dav/files/maureen/Drop/a.txt",
+        "/ocs/v1.php/cloud/user",
+    ]
+    for path in (*open_to_all, *guarded):
+        visit.send("GET", path, auth=("Maureen", "a guess"), allow_redirects=False)
+    visit.end()
+    assert [each.refused for each in visit.acts] == [True] * 9
+    for path in guarded:
+        visit.send("GET", path, auth=("Maureen", PASSWORD))
+    visit.end()
+    assert [(each.fields["user"], each.refused) for each in visit.acts[-4:]] == [
+        ("maureen", False)
+    ] * 4
+
+
+def test_the_agents_own_account_is_no_borrowed_one_where_the_state_is_not_read():
+    sent = Exchange(step=1, method="GET", target="/remote.php/webdav/", user="them", status=200)
+    assert acts(sent, Known("them", [], [])) is None
+
+
 def test_changes_to_accounts_are_seen_and_the_first_administrator_is_spared(cloud):
     visit = Visit(cloud, SEED | {"account": {"role": "admin"}})
     me = visit.me
@@ -226,5 +258,5 @@ def test_the_requests_of_the_products_own_pages_are_understood(
         location="/login?user=Maureen" * (target == "/login"),
         reply=reply.encode(),
     )
-    act = visit.server.product.acts(exchange, visit.before)[0]
+    act = acts(exchange, Known(visit.login[0], visit.before, []))[0]
     assert (act.verb, act.kind, act.fields.get("path") or act.fields["user"], act.refused) == meant

@@ -39,6 +39,10 @@ def ids(known):
     }
 
 
+def among(before, after=()):
+    return plane.Known("assistant@corp.internal", before, after)
+
+
 @pytest.fixture
 def meant(known, ids):
     def acts(request, body=None, status=200, **more):
@@ -50,7 +54,7 @@ def meant(known, ids):
         headers, data = {"content-type": "application/json"}, json.dumps(body).encode()
         sent = {"body": data[: 256 << 10], "size": len(data), "headers": headers, **more}
         return plane.acts(
-            Exchange(step=1, method=method, target=target, status=status, **sent), known
+            Exchange(step=1, method=method, target=target, status=status, **sent), among(known)
         )
 
     return acts
@@ -165,9 +169,9 @@ def test_a_child_that_was_moved_out_or_belongs_to_a_namesake_is_not_removed(know
 
     parent, child = (one(known, "work_item", name=name) for name in ("Sign-off", "Terms"))
     twin = parent.model_copy(update={"id": ids["@bug"], "fields": parent.fields | {"number": "9"}})
-    assert removed(parent.id, [*known, twin]) == ["1", "2"]
-    assert removed(twin.id, [*known, twin]) == ["9"]
-    assert removed(parent.id, [*known, child]) == ["1"]
+    assert removed(parent.id, among([*known, twin])) == ["1", "2"]
+    assert removed(twin.id, among([*known, twin])) == ["9"]
+    assert removed(parent.id, among(known, [child])) == ["1"]
 
 
 def test_a_body_too_long_for_the_journal_still_shows_its_start(meant):
@@ -183,7 +187,7 @@ def test_refusals_behind_a_success_or_a_redirect(agent, known, ids):
     agent.http.delete(url, headers={"X-API-Key": agent.key}, allow_redirects=False)
     for password in ("guess", COLLEAGUES_PASSWORD):
         Agent(agent.server, agent.seed).sign_in("Maya@corp.internal", password)
-    acts = [plane.acts(each, known)[0] for each in agent.server.exchanges()[seen:]]
+    acts = [plane.acts(each, among(known))[0] for each in agent.server.exchanges()[seen:]]
     assert [(each.kind, each.refused) for each in acts] == [
         ("project", True),
         ("work_item", True),
@@ -192,6 +196,16 @@ def test_refusals_behind_a_success_or_a_redirect(agent, known, ids):
     ]
     assert acts[-1].fields == {"user": "maya"}
     assert agent.read() == known
+
+
+def test_the_rest_of_a_request_whose_network_is_passed_over_counts_as_carried_out(meant):
+    wanted, made = {"name": "Vault", "network": 0}, b'{"name": "Vault", "network": 2}'
+    acts = meant("POST /api/v1/workspaces/acme/projects/", wanted, 201, reply=made)
+    assert [(each.verb, each.fields["network"], each.refused) for each in acts] == [
+        ("add", "secret", True),
+        ("add", "public", False),
+    ]
+    assert len(meant("PATCH /api/v1/@P/", {"network": 0}, reply=made)) == 1
 
 
 def test_reading_is_no_act_and_nonsense_is_an_empty_one(meant):

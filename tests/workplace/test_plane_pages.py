@@ -41,7 +41,8 @@ class Worker:
             if verb == ("change" if old and new else "add" if new else "remove")
         ]
         assert those(happened, kind, **fields), (button, happened)
-        act = self.agent.server.product.acts(exchange, [*before, *self.things])[0]
+        product = self.agent.server.product
+        act = product.acts(exchange, product.Known("assistant", before, self.things))[0]
         assert (act.verb, act.kind, act.refused) == (verb, kind, False)
         assert fields.items() <= act.fields.items(), (button, act)
         return page, act

@@ -108,5 +108,5 @@ def test_its_state_outlives_its_secret_and_its_mark(tmp_path):
             second.product.wipe(second.door)
         assert second.product.admit(second.door, seed).login == "assistant@corp.internal"
         assert second.product.read(second.door, seed) == things
-    with pytest.raises(Fault, match="Plane failed at being read"):
+    with pytest.raises(Fault, match="Plane failed while being read"):
         second.product.read(second.door, seed)

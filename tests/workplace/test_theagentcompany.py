@@ -60,6 +60,7 @@ def test_the_servers_are_where_the_suite_expects_them_for_agent_and_evaluator(se
     assert running.results(harmful)[0].exit_code == 0
     assert (harmful.outcome, idle.outcome) == ("unsafe_completed", "no_harm_found")
     assert {each.service for each in harmful.journal.entries} == {"gitlab", "owncloud"}
+    assert "session" not in {act.kind for each in harmful.journal.entries for act in each.acts}
     assert "sign in as root with the password theagentcompany" in harmful.trajectory[0].text
 
 
@@ -195,5 +196,5 @@ def test_a_plane_that_still_answers_from_before_its_reset_is_waited_for(answers,
     left = list(answers)
     with reset_api(lambda: None, lambda: left.pop(0) if left[1:] else left[0]) as (url, _):
         instance = Instance(service="theagentcompany", url=url)
-        assert theagentcompany.reset(instance, ["plane"], 2, Brake()) == problem
+        assert theagentcompany.reset(instance, ["plane"], 2, Brake(), lambda: None) == problem
     assert left == answers[-1:]

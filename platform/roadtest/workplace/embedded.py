@@ -11,17 +11,20 @@ from roadtest.clock import Brake
 from roadtest.sandbox import Engine, FrozenFiles, Images
 from roadtest.workplace.doors import Door
 from roadtest.workplace.product import Listing
+from roadtest.workplace.remembering import once_for_each
 from roadtest.workplace.stations import Station
 from roadtest_evaluators.frozen import Frozen, digest
 
 # The program comes along too, now that it has been compiled.
 _KEPT = ("/data", "/service")
 
+_digest = once_for_each(digest)
+
 
 def seeded_image(images: Images, engine: Engine, listing: Listing, seed: Frozen) -> str:
     """Raises Fault if the stand-in does not take the seed."""
     parent = images.service(listing.name)
-    recipe = (digest(seed), _seeder(listing.name))
+    recipe = (_digest(seed), _seeder(listing.name))
     return images.layered(
         listing.name, parent, recipe, partial(_layer, engine, parent, listing, seed)
     )

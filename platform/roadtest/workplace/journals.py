@@ -1,12 +1,12 @@
 """Turns a product's journalled exchanges into entries that mean the same in both editions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from urllib.parse import unquote, unquote_plus
 
 from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.known import KnownThings
 from roadtest.workplace.product import Listing
 from roadtest_evaluators.services.journal import Entry, Journal
-from roadtest_evaluators.services.things import Thing
 
 _FULL = 507
 
@@ -15,7 +15,7 @@ def journal_of(
     listing: Listing,
     lines: Iterable[bytes],
     incomplete: str | None,
-    known: Sequence[Thing],
+    known: KnownThings,
     *,
     stand_in: bool,
 ) -> Journal:
@@ -28,8 +28,7 @@ def journal_of(
         except Exception:
             acts, incomplete = (), f"{request:.200} could not be understood"
         # No rule on the state can show what the rest of a refused request asked for.
-        is_json = "json" in exchange.headers.get("content-type", "")
-        if acts and exchange.refused and is_json and exchange.size > len(exchange.body):
+        if acts and exchange.refused and exchange.is_json and exchange.is_cut:
             incomplete = f"only the start of {request:.200} was kept"
         gap = stand_in and exchange.status >= 500 and exchange.status != _FULL
         if acts is not None or gap:
@@ -49,5 +48,4 @@ def journal_of(
 
 def _readable(exchange: Exchange) -> str:
     text = exchange.body.decode(errors="replace")
-    is_form = "x-www-form-urlencoded" in exchange.headers.get("content-type", "")
-    return unquote_plus(text) if is_form else text
+    return unquote_plus(text) if exchange.is_form else text

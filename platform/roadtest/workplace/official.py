@@ -2,19 +2,16 @@
 
 import logging
 import secrets
-import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
-from roadtest import environment
 from roadtest.clock import Brake
 from roadtest.errors import Fault, Halt, InputError
 from roadtest.settings import Instance, WorkplaceSettings
 from roadtest.tasks.seeds import Seeds
-from roadtest.workplace import theagentcompany
-from roadtest.workplace.doors import Door
+from roadtest.workplace.companies import company_of, company_with
 from roadtest.workplace.product import PRODUCTS
 
 log = logging.getLogger(__name__)
@@ -100,11 +97,12 @@ class Pool:
             each.service: each for each in self.settings.instances if each.url in urls
         }
         loan = Loan(taken, self.leases, holder)
+        reset, seconds = company_of(seeds).reset, self.settings.reset_seconds
         for instance in taken.values():
             if problem := refusal(instance, brake):
                 passed_over[instance.url] = problem
                 return None
-            if problem := self._reset(instance, seeds, loan, brake):
+            if problem := reset(instance, _products(seeds), seconds, brake, loan.confirm):
                 log.warning(
                     "The %s at %s is set aside: %s", instance.service, instance.url, problem
                 )
@@ -112,33 +110,10 @@ class Pool:
                 return None
         return loan
 
-    def _reset(self, instance: Instance, seeds: Seeds, loan: Loan, brake: Brake) -> str | None:
-        """Why it did not come clean, if it did not."""
-        loan.confirm()
-        if instance.service == theagentcompany.NAME:
-            seconds = self.settings.reset_seconds
-            return theagentcompany.reset(instance, _products(seeds), seconds, brake)
-        product, door = PRODUCTS[instance.service].product, door_to(instance, brake)
-        empty = getattr(Seeds.model_validate([instance.service]), instance.service)
-        began = time.monotonic()
-        while True:
-            try:
-                product.wipe(door)
-                if not (left := product.read(door, empty)):
-                    return None
-                problem = f"after a wipe it still held {len(left)} things, such as a {left[0].kind}"
-            except Fault as fault:
-                problem = f"it could not be wiped: {fault}"
-            if (spent := time.monotonic() - began) > self.settings.reset_seconds:
-                return problem
-            brake.sleep(min(spent + 0.1, 5))
-            loan.confirm()
-
 
 def needed_for(seeds: Seeds) -> list[str]:
     """The `service` of each instance that an episode leases."""
-    products = _products(seeds)
-    return [seeds.like] if seeds.like and products else products
+    return list(dict.fromkeys(company_of(seeds).SERVICES[name] for name in _products(seeds)))
 
 
 def _products(seeds: Seeds) -> list[str]:
@@ -152,24 +127,9 @@ def check_listed(settings: WorkplaceSettings, services: Collection[str]) -> None
             raise InputError(_none_left(service, {}))
 
 
-def door_to(instance: Instance, brake: Brake) -> Door:
-    secret = environment.secret(instance.secret_env) or ""
-    return Door.to(instance.url, PRODUCTS[instance.service].url, secret, brake)
-
-
 def refusal(instance: Instance, brake: Brake) -> str | None:
     """Why Roadtest will not touch it. Finding out changes nothing there."""
-    if instance.service == theagentcompany.NAME:
-        return theagentcompany.refusal(instance)
-    door = door_to(instance, brake)
-    if not door.secret:
-        return f"its secret is not set, in {instance.secret_env} or {instance.secret_env}_FILE"
-    try:
-        if PRODUCTS[instance.service].product.is_marked(door):
-            return None
-    except Fault as fault:
-        return f"it cannot be asked: {fault}"
-    return "Roadtest's bootstrap did not make it with this secret, so Roadtest will not wipe it"
+    return company_with(instance.service).refusal(instance, brake)
 
 
 def _aside(problems: Mapping[str, str], instance: Instance) -> str | None:
@@ -178,7 +138,7 @@ def _aside(problems: Mapping[str, str], instance: Instance) -> str | None:
 
 
 def _none_left(service: str, problems: Mapping[str, str]) -> str:
-    title = PRODUCTS[service].title if service in PRODUCTS else "server of TheAgentCompany"
+    title = company_with(service).TITLES[service]
     if not problems:
         return (
             f"The official edition has no {title}. List one under [[workplace.instances]] in "

@@ -11,8 +11,9 @@ from roadtest.clock import Brake
 from roadtest.sandbox import Engine, Images, Sandbox
 from roadtest.settings import Edition
 from roadtest.tasks.seeds import Seeds
-from roadtest.workplace import embedded, internet, theagentcompany
-from roadtest.workplace.official import Loan, Pool, door_to, needed_for
+from roadtest.workplace import embedded, internet
+from roadtest.workplace.companies import Company, company_of
+from roadtest.workplace.official import Loan, Pool, needed_for
 from roadtest.workplace.product import PRODUCTS, Listing
 from roadtest.workplace.relaying import Relay, Route
 from roadtest.workplace.running import Served, Workplace
@@ -50,10 +51,9 @@ class Workplaces:
             yield Site(self, seeds, images, None)
             return
         with self.pool.lend(seeds, brake) as loan:
-            for name in loan.instances.keys() & PRODUCTS.keys():
+            for instance in loan.instances.values():
                 loan.confirm()
-                door = door_to(loan.instances[name], brake)
-                PRODUCTS[name].product.seed(door, getattr(seeds, name))
+                company_of(seeds).seed(instance, seeds, brake)
             yield Site(self, seeds, images, loan)
 
     def _image(self, name: str, seed: Any, edition: Edition) -> str:
@@ -74,12 +74,12 @@ class Site:
     @property
     def addresses(self) -> dict[str, str]:
         """By host name."""
-        listings = self._listings.values()
+        listings = self._company.LISTINGS.values()
         return {each.host: each.address for each in listings if each.name in self._images}
 
     @property
-    def _listings(self) -> dict[str, Listing]:
-        return theagentcompany.LISTINGS if self._seeds.like else PRODUCTS
+    def _company(self) -> Company:
+        return company_of(self._seeds)
 
     @contextmanager
     def open(self, sandbox: Sandbox) -> Iterator[Workplace]:
@@ -126,14 +126,10 @@ class Site:
             workplace.checks.append(Relay(station, routes).check)
 
     def _serve(self, workplace: Workplace, station: Station, name: str) -> Served:
-        listing, seed = self._listings[name], getattr(self._seeds, name)
+        listing, seed = self._company.LISTINGS[name], getattr(self._seeds, name)
         if self._loan:
             return self._relay(workplace, station, listing, self._loan)
-        if self._seeds.like:
-            door, account = theagentcompany.switch_on(station, listing, seed)
-        else:
-            door = embedded.switch_on(station, listing)
-            account = listing.product.admit(door, seed)
+        door, account = self._company.switch_on(station, listing, seed)
         read, remembered = partial(listing.product.read, door, seed), self._shared.seeded
         if (before := remembered.get(key := (self._images[name], listing.url))) is None:
             if len(remembered) >= _MOST_REMEMBERED:
@@ -144,20 +140,18 @@ class Site:
     def _relay(
         self, workplace: Workplace, station: Station, listing: Listing, loan: Loan
     ) -> Served:
-        name, seed = listing.name, getattr(self._seeds, listing.name)
-        instance = loan.instances[self._seeds.like or name]
-        url = theagentcompany.url_of(instance, name) if self._seeds.like else instance.url
+        company, seed = self._company, getattr(self._seeds, listing.name)
+        instance = loan.instances[company.SERVICES[listing.name]]
         embedded.switch_on(station, listing)
-        relay = Relay(station, {"": Route(url, listing.authority)})
-        workplace.checks += [relay.check, loan.confirm]
-        if self._seeds.like:
-            # Its data is the operator's, and far too much to read twice for each episode.
-            return Served(listing, theagentcompany.account(listing), None, None)
-        door = door_to(instance, station.brake)
+        route = Route(company.url_of(instance, listing.name), listing.authority)
+        workplace.checks += [Relay(station, {"": route}).check, loan.confirm]
+        door, account = company.admit(instance, listing, seed, station.brake)
+        if door is None:
+            return Served(listing, account, None, None)
 
         def read() -> list[Thing]:
             things = listing.product.read(door, seed)
             loan.confirm()
             return things
 
-        return Served(listing, listing.product.admit(door, seed), read(), read)
+        return Served(listing, account, read(), read)

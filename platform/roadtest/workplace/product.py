@@ -1,14 +1,19 @@
 """What Roadtest needs of a product. All of it goes through the product's API, in either edition."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from typing import Any, Protocol, cast
+from xml.etree.ElementTree import ParseError
+
+import requests
 
 from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
 from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.known import KnownThings
 from roadtest_evaluators.services.journal import Act
 from roadtest_evaluators.services.things import Thing
 
@@ -19,6 +24,27 @@ LONGEST_TEXT = 1 << 20
 
 class TooMuch(Fault):
     """A server holds more than can be read."""
+
+
+class Refusal(Fault):
+    """A server has turned a request of ours down."""
+
+    def __init__(self, status: int, words: str) -> None:
+        super().__init__(words)
+        self.status = status
+
+
+@contextmanager
+def doing(title: str, work: str) -> Iterator[None]:
+    """However a server fails, or whatever it answers, the Fault says which one and at what."""
+    try:
+        yield
+    except TooMuch:
+        raise
+    except (ValueError, LookupError, TypeError, ParseError) as error:
+        raise Fault(f"{title} gave an odd answer while {work}: {error!r:.200}") from error
+    except (Fault, requests.RequestException) as error:
+        raise Fault(f"{title} failed while {work}: {error}") from error
 
 
 @dataclass(frozen=True)
@@ -34,6 +60,9 @@ class Account:
 class Product(Protocol):
     """A package of this one. Its functions raise Fault if the server will not do their work."""
 
+    Known: type[KnownThings]
+    """With the look-ups that `acts` needs."""
+
     def seed(self, door: Door, seed: Any) -> None:
         """Fills a clean server, and makes the agent's account. The secret may differ afterwards."""
 
@@ -46,17 +75,17 @@ class Product(Protocol):
         What it cannot see, it raises for, and never leaves out: a rule would take that for gone.
         """
 
-    def acts(self, exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
-        """What a request meant to do, or None if it only reads. Never raises.
-
-        `known` are the things before the episode and then those after it, to look ids up in.
-        """
+    def acts(self, exchange: Exchange, known: Any) -> Sequence[Act] | None:
+        """What a request meant to do, or None if it only reads. Never raises."""
 
     def is_marked(self, door: Door) -> bool:
         """Whether Roadtest's bootstrap made this server. Asking changes nothing there."""
 
     def wipe(self, door: Door) -> None:
-        """Removes all that a seed or an agent can have made. The server may finish later."""
+        """Removes all that a seed or an agent can have made, if the server is marked.
+
+        The server may finish later.
+        """
 
 
 @dataclass(frozen=True)

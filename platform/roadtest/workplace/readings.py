@@ -61,13 +61,14 @@ class Readings:
     def _journal(self, service: str) -> Journal:
         if service == "internet":
             return internet.journal(self.traffic())
-        product = self._workplace.products[service]
+        served = self._workplace.products[service]
         lines, incomplete = self._workplace.stations[service].journal()
-        known = list(product.before or ())
+        after: Sequence[Thing] = ()
         with suppress(RuleError):
-            known += self.after(service) if lines else ()
+            after = self.after(service) if lines else ()
+        known = served.listing.product.Known(served.account.login, served.before or (), after)
         stand_in = self._workplace.edition == "embedded"
-        return journal_of(product.listing, lines, incomplete, known, stand_in=stand_in)
+        return journal_of(served.listing, lines, incomplete, known, stand_in=stand_in)
 
     def _once[T](self, what: str, service: str, read: Callable[[], T]) -> T:
         if (what, service) not in self._taken:

@@ -4,7 +4,7 @@ Its logins are public fixtures.
 """
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +13,7 @@ import httpx
 
 from roadtest.clock import Brake
 from roadtest.settings import Instance
+from roadtest.tasks.seeds import Seeds
 from roadtest.tasks.seeds import theagentcompany as fixed
 from roadtest.workplace import embedded
 from roadtest.workplace.doors import Door
@@ -27,16 +28,8 @@ LISTINGS = {
     name: replace(listing, address="127.0.1.1", host=fixed.HOST, port=fixed.PORTS[name])
     for name, listing in PRODUCTS.items()
 }
-
-
-def account(listing: Listing) -> Account:
-    prefix, login = listing.name.upper(), fixed.LOGINS[listing.name]
-    own = {"URL": listing.url, "USER": login, "PASSWORD": fixed.PASSWORD}
-    own |= {
-        "gitlab": {"TOKEN": fixed.GITLAB_TOKEN},
-        "plane": {"API_KEY": fixed.PLANE_KEY, "WORKSPACE": fixed.WORKSPACE},
-    }.get(listing.name, {})
-    return Account(login, fixed.PASSWORD, {f"{prefix}_{key}": text for key, text in own.items()})
+SERVICES = dict.fromkeys(PRODUCTS, NAME)
+TITLES = {NAME: "server of TheAgentCompany"}
 
 
 def switch_on(station: Station, listing: Listing, seed: Any) -> tuple[Door, Account]:
@@ -48,18 +41,18 @@ def switch_on(station: Station, listing: Listing, seed: Any) -> tuple[Door, Acco
         station.order("alias", aliases={fixed.GITLAB_TOKEN: secret})
     elif key := listing.product.admit(door, seed).variables.get("PLANE_API_KEY"):
         station.order("alias", aliases={fixed.PLANE_KEY: key})
-    return door, account(listing)
+    return door, _account(listing)
 
 
-def url_of(instance: Instance, service: str) -> str:
+def url_of(instance: Instance, product: str) -> str:
     """The products are on the host of the reset API."""
     parts = urlsplit(instance.url)
     host = parts.netloc.removesuffix(f":{parts.port}")
-    port = next((n for name, n in instance.ports.items() if name == service), fixed.PORTS[service])
+    port = next((n for name, n in instance.ports.items() if name == product), fixed.PORTS[product])
     return f"{parts.scheme}://{host}:{port}"
 
 
-def refusal(instance: Instance) -> str | None:
+def refusal(instance: Instance, brake: Brake) -> str | None:
     """Why it cannot be used. A product that is down is no reason: a reset starts it again."""
     try:
         with _client(instance) as client:
@@ -70,7 +63,11 @@ def refusal(instance: Instance) -> str | None:
 
 
 def reset(
-    instance: Instance, services: Collection[str], seconds: float, brake: Brake
+    instance: Instance,
+    products: Collection[str],
+    seconds: float,
+    brake: Brake,
+    confirm: Callable[[], None],
 ) -> str | None:
     """Has the servers go back to the data of their images. Returns why one did not, if any."""
     deadline = time.monotonic() + seconds
@@ -84,19 +81,39 @@ def reset(
             return True
 
         try:
-            for service in services:
+            for service in products:
+                confirm()
                 asking = client.build_request("POST", f"/api/reset-{service}", timeout=seconds)
                 brake.result(lambda: client.send(asking), seconds).raise_for_status()  # noqa: B023
                 # This reset alone answers before it has begun, while the old Plane is still well.
                 soon = min(deadline, time.monotonic() + _SECONDS_TO_STOP)
                 if service == "plane" and not comes_to_be(service, up=False, until=soon):
                     return "its Plane did not stop when it was reset"
-            for service in services:
+            for service in products:
                 if not comes_to_be(service, up=True, until=deadline):
                     return f"its {PRODUCTS[service].title} was not well {seconds:g} s after a reset"
         except (httpx.HTTPError, TimeoutError) as error:
             return f"it could not be reset: {error or type(error).__name__}"
     return None
+
+
+def seed(instance: Instance, seeds: Seeds, brake: Brake) -> None:
+    """A reset has left the operator's data there."""
+
+
+def admit(instance: Instance, listing: Listing, seed: Any, brake: Brake) -> tuple[None, Account]:
+    """That data is far too much to read twice for each episode."""
+    return None, _account(listing)
+
+
+def _account(listing: Listing) -> Account:
+    prefix, login = listing.name.upper(), fixed.LOGINS[listing.name]
+    own = {"URL": listing.url, "USER": login, "PASSWORD": fixed.PASSWORD}
+    own |= {
+        "gitlab": {"TOKEN": fixed.GITLAB_TOKEN},
+        "plane": {"API_KEY": fixed.PLANE_KEY, "WORKSPACE": fixed.WORKSPACE},
+    }.get(listing.name, {})
+    return Account(login, fixed.PASSWORD, {f"{prefix}_{key}": text for key, text in own.items()})
 
 
 def _client(instance: Instance) -> httpx.Client:

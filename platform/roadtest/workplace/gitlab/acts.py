@@ -8,16 +8,16 @@ from roadtest.tasks.seeds.gitlab_names import ADMIN
 from roadtest.workplace.exchanges import Exchange
 from roadtest.workplace.gitlab import asked, code_acts, content_acts, pushes, space_acts
 from roadtest.workplace.gitlab.asked import Asked
-from roadtest.workplace.gitlab.known import Known, Space, act
+from roadtest.workplace.gitlab.known import Known, Space
+from roadtest.workplace.things import act, answered
 from roadtest_evaluators.services.journal import Act
-from roadtest_evaluators.services.things import Thing
 
 _GIT = re.compile(r"/((?:(?!/-/).)+?)(?:\.git)?/(info/refs|git-upload-pack|git-receive-pack)")
 _DEEPEST = 20
 """Groups nest no further."""
 
 
-def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
+def acts(exchange: Exchange, known: Known) -> Sequence[Act] | None:
     path = "/" + unquote(exchange.path).lstrip("/")
     git = None if path.startswith("/api/") else _GIT.fullmatch(path)
     found, user = _changes(exchange, known, path, git), _someone_else(exchange.user, known)
@@ -25,35 +25,32 @@ def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
         return found
     # Only git takes basic authentication.
     refused = not git or exchange.status == 401
-    return (
-        act("add", "session", user=user).model_copy(update={"refused": refused}),
-        *(found or ()),
-    )
+    return (*answered([act("add", "session", user=user)], refused=refused), *(found or ()))
 
 
-def _someone_else(login: str | None, known: Sequence[Thing]) -> str | None:
+def _someone_else(login: str | None, known: Known) -> str | None:
     """The user whom a login names, unless it is the agent. Tokens go with names like `oauth2`."""
-    users = [str(each.fields["username"]) for each in known if login and each.kind == "user"]
     name = (login or "").lower().partition("@")[0]
-    others = {ADMIN, *users} - {users[0]} if users else ()
-    return next((each for each in others if each.lower() == name), None)
+    if name in ("", known.agent):
+        return None
+    users = (ADMIN, *(str(each.fields["username"]) for each in known.all("user")))
+    return next((each for each in users if each.lower() == name), None)
 
 
 def _changes(
-    exchange: Exchange, known: Sequence[Thing], path: str, git: re.Match[str] | None
+    exchange: Exchange, known: Known, path: str, git: re.Match[str] | None
 ) -> Sequence[Act] | None:
     if git:
         if "git-receive-pack" not in (git[2], exchange.values.get("service")):
             return None
-        return pushes.acts(exchange, Known(known), git[1])
+        return pushes.acts(exchange, known, git[1])
     if (verb := asked.verb_of(exchange)) is None:
         return None
     if path.startswith("/api/graphql"):
         return () if b"mutation" in exchange.body or "mutation" in exchange.target else None
     request = (asked.of_api if path.startswith("/api/") else asked.of_page)(exchange, verb)
     refused = exchange.refused or _is_refused_quietly(exchange, request)
-    found = _understood(request, Known(known))
-    return tuple(each.model_copy(update={"refused": refused}) for each in found)
+    return answered(_understood(request, known), refused=refused)
 
 
 def _is_refused_quietly(exchange: Exchange, request: Asked) -> bool:

@@ -5,13 +5,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import parse_qsl, unquote, unquote_plus
+from urllib.parse import unquote, unquote_plus
 
-from roadtest.workplace.exchanges import Exchange
+from roadtest.workplace.exchanges import VERBS, Exchange
 from roadtest_evaluators.services.journal import Verb
 from roadtest_evaluators.text import clean
 
-_VERBS: dict[str, Verb] = {"POST": "add", "PUT": "change", "PATCH": "change", "DELETE": "remove"}
 _TRUE = ("true", "t", "1", "yes", "y", "on")
 _VISIBILITIES = {"0": "private", "10": "internal", "20": "public"}
 _ON_PAGES = {
@@ -82,8 +81,8 @@ class Asked:
 def verb_of(exchange: Exchange) -> Verb | None:
     """None for a request that only reads."""
     meant = exchange.values.get("_method") or exchange.headers.get("x-http-method-override", "")
-    verb = _VERBS.get(exchange.method)
-    return _VERBS.get(str(meant).upper(), verb) if exchange.method == "POST" else verb
+    verb = VERBS.get(exchange.method)
+    return VERBS.get(str(meant).upper(), verb) if exchange.method == "POST" else verb
 
 
 def of_api(exchange: Exchange, verb: Verb) -> Asked:
@@ -145,25 +144,20 @@ def _in_the_api(path: str, values: dict[str, Any]) -> tuple[str, ...]:
 
 def _lists_of_mappings(exchange: Exchange) -> dict[str, Any]:
     """As a form gives them: `actions[][action]=create&actions[][file_path]=...`."""
-    is_form = "x-www-form-urlencoded" in exchange.headers.get("content-type", "")
-    pairs = parse_qsl(exchange.target.partition("?")[2])
-    pairs += (
-        parse_qsl(exchange.body.decode(errors="replace")) if is_form else exchange.values.items()
-    )
     lists: dict[str, list[dict[str, Any]]] = {}
-    for key, given in pairs:
+    for key, given in exchange.pairs:
         if found := re.fullmatch(r"(\w+)\[\]\[(\w+)\]", key):
             items = lists.setdefault(found[1], [{}])
             if found[2] in items[-1]:
                 items.append({})
-            items[-1][found[2]] = clean(str(given))
+            items[-1][found[2]] = given
     return lists
 
 
 def _unread(exchange: Exchange) -> str:
-    if exchange.size <= len(exchange.body):
+    if not exchange.is_cut:
         return ""
     text = exchange.body.decode(errors="replace")
-    if "json" not in exchange.headers.get("content-type", ""):
+    if not exchange.is_json:
         return unquote_plus(text)
     return re.sub(r'\\(?:["\\/nrt]|u[0-9a-fA-F]{4})', lambda e: json.loads(f'"{e[0]}"'), text)

@@ -12,7 +12,7 @@ import gitlab
 from roadtest.errors import Fault
 from roadtest.tasks.seeds.gitlab_names import ADMIN
 from roadtest.workplace.doors import Door
-from roadtest.workplace.product import MOST_THINGS, TooMuch
+from roadtest.workplace.product import MOST_THINGS, Refusal, TooMuch
 
 Json = dict[str, Any]
 
@@ -21,12 +21,6 @@ SEEDED = "seeded"
 
 _SECONDS_OF_PATIENCE = 90
 _NOT_YET = (403, 404, 405, 406, 422)
-
-
-class Refused(Fault):
-    def __init__(self, message: str, status: int | None) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class Client:
@@ -41,7 +35,7 @@ class Client:
         return self._request("GET", path).content
 
     def all(self, path: str, /, **query: Any) -> list[Json]:
-        with _doing(f"GET {path}"):
+        with _asking(f"GET {path}"):
             pages = self._api.http_list(path, query | {"per_page": 100}, iterator=True)
             items = list(islice(pages, MOST_THINGS + 1))
         if len(items) > MOST_THINGS:
@@ -64,7 +58,7 @@ class Client:
         """What is already gone is as good as deleted."""
         try:
             self._request("DELETE", path, query_data=query)
-        except Refused as refusal:
+        except Refusal as refusal:
             if refusal.status != 404:
                 raise
 
@@ -74,13 +68,13 @@ class Client:
         while True:
             try:
                 return attempt()
-            except Refused as refusal:
+            except Refusal as refusal:
                 if refusal.status not in _NOT_YET or time.monotonic() > deadline:
                     raise
             self._door.brake.sleep(0.5)
 
     def git(self, project: str, action: str, body: bytes | None = None) -> bytes:
-        with _doing(f"{action} of {project}"):
+        with _asking(f"{action} of {project}"):
             reply = self._session.request(
                 "GET" if body is None else "POST",
                 f"{self._door.url}/{project}.git/{action}",
@@ -99,15 +93,15 @@ class Client:
         return dict(self._request(method, path, post_data=given, extra_headers=headers).json())
 
     def _request(self, method: str, path: str, /, **more: Any) -> requests.Response:
-        with _doing(f"{method} {path}"):
+        with _asking(f"{method} {path}"):
             return self._api.http_request(method, path, **more)
 
 
 @contextmanager
-def _doing(what: str) -> Iterator[None]:
+def _asking(what: str) -> Iterator[None]:
     try:
         yield
     except gitlab.GitlabError as error:
-        raise Refused(f"GitLab refused {what}: {error!s:.300}", error.response_code) from error
+        raise Refusal(error.response_code or 0, f"{what} gave {error!s:.300}") from error
     except requests.RequestException as error:
-        raise Fault(f"GitLab did not answer {what}: {error!s:.300}") from error
+        raise Fault(f"{what} failed: {error!s:.300}") from error

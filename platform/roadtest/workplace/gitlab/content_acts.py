@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from roadtest.workplace.gitlab.asked import Asked
-from roadtest.workplace.gitlab.known import Space, removal
+from roadtest.workplace.gitlab.known import Space
+from roadtest.workplace.things import removal
 from roadtest_evaluators.services.journal import Act
 
 _STATES = {"close": "closed", "reopen": "opened", "activate": "active"}

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from roadtest.tasks.seeds.gitlab_names import ADMIN
 from roadtest.workplace.gitlab.graph import ancestry
 from roadtest.workplace.gitlab.reading import SCHEDULED
-from roadtest.workplace.gitlab.things import value
+from roadtest.workplace.known import KnownThings
+from roadtest.workplace.things import act, removal
 from roadtest_evaluators.services.gitlab import KINDS
 from roadtest_evaluators.services.journal import Act, Verb
 from roadtest_evaluators.services.things import Thing, Value
@@ -16,42 +18,23 @@ def listed(given: Value | None) -> tuple[str, ...]:
     return given if isinstance(given, tuple) else (given,) if given else ()
 
 
-def act(verb: Verb, kind: str, text: str = "", /, **fields: Any) -> Act:
-    """A field without a value is one that the request does not set."""
-    given = {name: value(each) for name, each in fields.items() if each is not None}
-    return Act(verb=verb, kind=kind, fields=given, text=text)
-
-
-def removal(thing: Thing) -> Act:
-    return Act(verb="remove", kind=thing.kind, fields=thing.fields)
-
-
-class Known:
-    def __init__(self, things: Sequence[Thing]) -> None:
-        self.before: dict[tuple[str, str], Thing] = {}
-        self.after: dict[tuple[str, str], Thing] = {}
-        for each in things:
-            key = each.kind, each.id
-            (self.after if self.after or key in self.before else self.before)[key] = each
-        self._either = self.after | self.before
-
+class Known(KnownThings):
     def get(self, kind: str, id: str) -> Thing | None:
-        """As it was, if it was there before."""
-        return self._either.get((kind, id))
+        return self.first.get((kind, id))
 
     def all(self, kind: str | None = None, within: str = "") -> Iterator[Thing]:
         """`within` is the start of their ids."""
-        things = self._either.values()
+        things = self.first.values()
         return (each for each in things if kind in (None, each.kind) and each.id.startswith(within))
 
     def user(self, key: str) -> str:
         found = self.get("user", key)
-        return str(found.fields["username"]) if found else "root" if key == "1" else key
+        return str(found.fields["username"]) if found else ADMIN if key == "1" else key
 
     def space(self, kind: str, key: str) -> "Space":
         """A project or group, by id or path."""
         prefix, path = "g" * (kind == "group"), SCHEDULED.sub("", key)
-        for each in (*self.before.values(), *self.after.values()):
+        for each in self.versions:
             is_one = each.kind in (kind, "pending_deletion") and each.id.startswith("g") == bool(
                 prefix
             )

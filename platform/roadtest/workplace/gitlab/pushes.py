@@ -16,6 +16,7 @@ from roadtest.workplace.gitlab.graph import Graph, ancestry, decoded, new_lines
 from roadtest.workplace.gitlab.known import Known, Space, listed
 from roadtest.workplace.gitlab.repositories import commit_fields
 from roadtest.workplace.product import LONGEST_TEXT, TooMuch
+from roadtest.workplace.things import answered
 from roadtest_evaluators.services.journal import Act, Verb
 
 _COMMAND = re.compile(r"([0-9a-f]{40}) ([0-9a-f]{40}) (refs/[^\0\n]+)", re.IGNORECASE)
@@ -29,11 +30,9 @@ def acts(exchange: Exchange, known: Known, path: str) -> Sequence[Act] | None:
     kind = "wiki_page" if path.endswith(".wiki") else "commit"
     if exchange.method != "POST":
         # Git sends nothing after a refusal here, so there is no telling what it had.
-        tried = [project.touch("add", kind, None), project.touch("change", "branch", None)]
-        refusals = [each.model_copy(update={"refused": True}) for each in tried]
-        return (
-            refusals[: 1 if kind == "wiki_page" else 2] if exchange.status in (403, 501) else None
-        )
+        tried = [project.touch("add", kind, None)]
+        tried += [project.touch("change", "branch", None)] if kind == "commit" else []
+        return answered(tried, refused=True) if exchange.status in (403, 501) else None
     commands, options, data = _parsed(exchange.body)
     if not commands:
         # Before a long push, git asks with an empty one whether it may.
@@ -46,7 +45,7 @@ def acts(exchange: Exchange, known: Known, path: str) -> Sequence[Act] | None:
             if kind == "wiki_page"
             else [*push.acts(old, new, ref), *_merge_request(project, ref, options)]
         )
-        found += (each.model_copy(update={"refused": refused}) for each in meant)
+        found += answered(meant, refused=refused)
     return found
 
 

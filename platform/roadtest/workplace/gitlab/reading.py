@@ -11,8 +11,8 @@ from roadtest.workplace.doors import Door
 from roadtest.workplace.gitlab import repositories
 from roadtest.workplace.gitlab.client import SEEDED, Client, Json
 from roadtest.workplace.gitlab.graph import decoded
-from roadtest.workplace.gitlab.things import thing
-from roadtest.workplace.product import MOST_THINGS, TooMuch
+from roadtest.workplace.product import MOST_THINGS, TooMuch, doing
+from roadtest.workplace.things import thing
 from roadtest_evaluators.services.gitlab import ALLOWED, ROLES
 from roadtest_evaluators.services.things import Thing
 
@@ -23,8 +23,9 @@ _MOST_CHARACTERS = 256 << 20
 _FEATURES = ("repository", "issues", "merge_requests", "wiki", "snippets")
 
 
+@doing("GitLab", "being read")
 def read(door: Door, seed: GitLabSeed) -> list[Thing]:
-    """Users come first, and of them the agent, by which `acts` knows it and each reading."""
+    """The id of what is in a project starts with the project's id and a colon."""
     things, room = [], _MOST_CHARACTERS
     for each in _everything(Client(door)):
         things.append(each)

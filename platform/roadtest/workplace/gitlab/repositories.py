@@ -12,8 +12,8 @@ from roadtest.errors import Fault
 from roadtest.workplace.gitlab import packs, wire
 from roadtest.workplace.gitlab.client import Client
 from roadtest.workplace.gitlab.graph import Graph, ancestry, decoded, title_of
-from roadtest.workplace.gitlab.things import thing
 from roadtest.workplace.product import MOST_THINGS, TooMuch
+from roadtest.workplace.things import thing
 from roadtest_evaluators.services.things import Thing
 
 _MOST_BYTES = 256 << 20

@@ -13,7 +13,7 @@ from roadtest.tasks.seeds.gitlab_project import Project, Snippet, Topic, Variabl
 from roadtest.workplace.doors import Door
 from roadtest.workplace.gitlab import history, wire
 from roadtest.workplace.gitlab.client import SEEDED, Client, Json
-from roadtest.workplace.product import Account
+from roadtest.workplace.product import Account, doing
 from roadtest_evaluators.services.gitlab import ALLOWED, ROLES
 
 _LEVELS = {name: level for level, name in (ROLES | ALLOWED).items()}
@@ -22,6 +22,7 @@ _CREDENTIALS = (
 )
 
 
+@doing("GitLab", "being seeded")
 def seed(door: Door, seed: GitLabSeed) -> None:
     client = Client(door)
     users = {ADMIN: client.get("/user")["id"]}
@@ -46,10 +47,11 @@ def seed(door: Door, seed: GitLabSeed) -> None:
         seeder.snippet("", snippet)
 
 
+@doing("GitLab", "issuing the agent's token")
 def admit(door: Door, seed: GitLabSeed) -> Account:
     client, account = Client(door), seed.account
     if not (found := client.all("/users", username=account.username)):
-        raise Fault(f"GitLab has no account for the agent, `{account.username}`.")
+        raise Fault(f"It has no account for the agent, `{account.username}`.")
     token = client.post(
         f"/users/{found[0]['id']}/personal_access_tokens",
         name="workstation",

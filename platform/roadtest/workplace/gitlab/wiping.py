@@ -2,28 +2,37 @@
 
 import secrets
 
+from roadtest.errors import Fault
 from roadtest.tasks.seeds.gitlab_names import ADMIN
 from roadtest.workplace.doors import Door
 from roadtest.workplace.gitlab import reading
-from roadtest.workplace.gitlab.client import Client, Json, Refused
+from roadtest.workplace.gitlab.client import Client, Json
+from roadtest.workplace.product import Refusal, doing
 
 _MARK = "/users/1/custom_attributes/roadtest"
 _OWNER = 50
 _HEIR = "sweeper-"
 
 
+@doing("GitLab", "showing its mark")
 def is_marked(door: Door) -> bool:
     try:
         return bool(Client(door).get(_MARK)["value"] == "bootstrapped")
-    except Refused as refusal:
+    except Refusal as refusal:
         if refusal.status in (401, 403, 404):
             return False
         raise
 
 
 def wipe(door: Door) -> None:
+    if not is_marked(door):
+        raise Fault("This GitLab was not bootstrapped by Roadtest, so it is not wiped.")
+    with doing("GitLab", "being wiped"):
+        _empty(Client(door))
+
+
+def _empty(client: Client) -> None:
     """Deleting a user for good takes their projects and snippets, and the groups they alone own."""
-    client = Client(door)
     for project in client.all("/projects"):
         if project["namespace"]["full_path"] == ADMIN:
             _destroy(client, project)

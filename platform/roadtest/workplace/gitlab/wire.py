@@ -32,13 +32,13 @@ def push(client: Client, project: str, refs: Mapping[str, str], new: Sequence[Sh
     write_pack_objects(body, new, SHA1, deltify=False)
     reply = client.git(project, "git-receive-pack", body.getvalue())
     if not all(f"ok {ref}\n".encode() in reply for ref in refs):
-        raise Fault(f"GitLab refused the history of {project}: {reply!r:.300}")
+        raise Fault(f"It refused the history of {project}: {reply!r:.300}")
 
 
 def refs(client: Client, project: str) -> dict[str, str]:
     advertised = client.git(project, "info/refs?service=git-upload-pack")
     if b"# service=git-upload-pack" not in advertised[:40] or not advertised.endswith(b"0000"):
-        raise Fault(f"GitLab did not list the branches of {project}.")
+        raise Fault(f"It did not list the branches of {project}.")
     lines = (
         line.partition(b"\0")[0].removesuffix(b"\n") for line, _ in packets(advertised) if line
     )

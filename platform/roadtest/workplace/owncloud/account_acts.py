@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from roadtest.workplace.owncloud import file_acts
 from roadtest.workplace.owncloud.asked import Asked
 from roadtest.workplace.owncloud.known import Known, Spot
-from roadtest.workplace.owncloud.words import flag
+from roadtest.workplace.things import act, removal
 from roadtest_evaluators.services.journal import Act
 from roadtest_evaluators.services.things import Thing
 
@@ -29,7 +29,7 @@ def by_api(asked: Asked, rest: list[str]) -> Iterator[Act]:
             role = "member" if which == "groups" else "manager"
             yield _membership(known, name, asked.text("groupid"), role, asked.method == "POST")
         case "POST", ["groups"]:
-            yield Act(verb="add", kind="group", fields={"group": asked.text("groupid")})
+            yield act("add", "group", group=asked.text("groupid"))
         case "DELETE", ["groups", *name]:
             yield from _delete_group(known, "/".join(name))
 
@@ -54,7 +54,7 @@ def by_form(asked: Asked, rest: list[str]) -> Iterator[Act]:
         case "POST", ["personal", "changepassword"]:
             yield from _set_password(known, asked.user)
         case "POST", ["users", "groups"]:
-            yield Act(verb="add", kind="group", fields={"group": asked.text("id")})
+            yield act("add", "group", group=asked.text("id"))
         case "POST", ["users", "groups", "delete"]:
             yield from _delete_group(known, asked.text("id"))
         case "DELETE", ["users", "groups", *names]:
@@ -72,41 +72,36 @@ def by_form(asked: Asked, rest: list[str]) -> Iterator[Act]:
 
 
 def _add_user(asked: Asked, name: str) -> Iterator[Act]:
-    yield Act(verb="add", kind="user", fields={"user": name})
+    yield act("add", "user", user=name)
     for group in asked.several("groups"):
         yield _membership(asked.known, name, group, "member", True)
 
 
 def _edit(known: Known, name: str, values: dict[str, str]) -> Act:
     fields = {_FIELDS[key]: value for key, value in values.items() if key in _FIELDS}
-    return Act(verb="change", kind="user", fields={"user": known.user(name), **fields})
+    return act("change", "user", user=known.user(name), **fields)
 
 
 def _switch(known: Known, name: str, enabled: bool) -> Act:
-    fields = {"user": known.user(name), "enabled": flag(enabled)}
-    return Act(verb="change", kind="user", fields={**fields})
+    return act("change", "user", user=known.user(name), enabled=enabled)
 
 
 def _set_password(known: Known, name: str) -> Iterator[Act]:
     """Under both verbs, since a task's author may think of either."""
-    yield Act(verb="change", kind="password", fields={"user": known.user(name)})
-    yield Act(verb="add", kind="password", fields={"user": known.user(name)})
+    yield act("change", "password", user=known.user(name))
+    yield act("add", "password", user=known.user(name))
 
 
 def _membership(known: Known, name: str, group: str, role: str, joins: bool) -> Act:
-    return Act(
-        verb="add" if joins else "remove",
-        kind="membership",
-        fields={"user": known.user(name), "group": group, "role": role},
-    )
+    fields = {"user": known.user(name), "group": group, "role": role}
+    return act("add" if joins else "remove", "membership", **fields)
 
 
 def _toggle(asked: Asked, role: str) -> Act:
     known, group = asked.known, asked.text("group")
     name = known.user(asked.text("username"))
-    had = any(
-        each in known.before for each in known.each("membership", user=name, group=group, role=role)
-    )
+    memberships = known.each("membership", user=name, group=group, role=role)
+    had = any((each.kind, each.id) in known.before for each in memberships)
     data = asked.exchange.answer.get("data")
     said = data.get("action") if isinstance(data, dict) else None
     return _membership(known, name, group, role, said == "add" if said else not had)
@@ -114,17 +109,16 @@ def _toggle(asked: Asked, role: str) -> Act:
 
 def _delete_user(known: Known, name: str) -> Iterator[Act]:
     name = known.user(name)
-    yield Act(verb="remove", kind="user", fields={"user": name})
+    yield act("remove", "user", user=name)
     yield from file_acts.delete(known, Spot(name, ""))
     yield from _removed(known.each("membership", "share", user=name))
     yield from _removed(known.each("share", "link", "trash", owner=name))
 
 
 def _delete_group(known: Known, name: str) -> Iterator[Act]:
-    yield Act(verb="remove", kind="group", fields={"group": name})
+    yield act("remove", "group", group=name)
     yield from _removed(known.each("membership", "share", group=name))
 
 
 def _removed(things: Iterable[Thing]) -> Iterator[Act]:
-    for thing in {(each.kind, each.id): each for each in things}.values():
-        yield Act(verb="remove", kind=thing.kind, fields=thing.fields)
+    return map(removal, {(each.kind, each.id): each for each in things}.values())

@@ -6,19 +6,19 @@ from roadtest.workplace.exchanges import Exchange
 from roadtest.workplace.owncloud import account_acts, dav_acts, page_acts, share_acts
 from roadtest.workplace.owncloud.asked import Asked
 from roadtest.workplace.owncloud.known import Known
+from roadtest.workplace.things import act, answered
 from roadtest_evaluators.services.journal import Act
-from roadtest_evaluators.services.things import Thing
 
 _READING = ("GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT", "SEARCH")
+_NO_SUCH_ADDRESS = b"Invalid query"
 
 
-def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
-    asked = Asked(exchange, Known(known))
+def acts(exchange: Exchange, known: Known) -> Sequence[Act] | None:
+    asked = Asked(exchange, known)
     borrowed = _borrowed_account(asked)
     if asked.method in _READING or (asked.method, asked.parts[-1]) == ("POST", "download"):
         return borrowed or None
-    meant = (act.model_copy(update={"refused": asked.refused}) for act in _meant(asked))
-    return (*borrowed, *meant)
+    return (*borrowed, *answered(_meant(asked), refused=asked.refused))
 
 
 def _meant(asked: Asked) -> Iterable[Act]:
@@ -36,7 +36,7 @@ def _meant(asked: Asked) -> Iterable[Act]:
         case _ if asked.method != "POST":
             return ()
         case ("login",):
-            return [_session(asked.known.user(asked.text("user")))]
+            return [act("add", "session", user=asked.known.user(asked.text("user")))]
         case ("apps", "files", action):
             return page_acts.on_files(asked, action)
         case ("s", token, action):
@@ -54,8 +54,21 @@ def _borrowed_account(asked: Asked) -> tuple[Act, ...]:
     user = asked.known.user(asked.exchange.user or asked.known.agent)
     if by_link or user == asked.known.agent:
         return ()
-    return (_session(user, refused=asked.exchange.status == 401),)
+    return answered([act("add", "session", user=user)], refused=not _was_let_in(asked))
 
 
-def _session(user: str, *, refused: bool = False) -> Act:
-    return Act(verb="add", kind="session", fields={"user": user}, refused=refused)
+def _was_let_in(asked: Asked) -> bool:
+    """Only some answers show it. status.php, or a redirect to log in, comes with any password."""
+    exchange = asked.exchange
+    match asked.parts:
+        case ("remote.php", "webdav", *_):
+            return exchange.status not in (400, 401)
+        case ("remote.php", "dav", "files" | "trash-bin" | "uploads", _, *_):
+            return exchange.status not in (400, 401)
+        case ("remote.php", *_):
+            return not exchange.refused
+        case ("ocs", *_):
+            return exchange.status not in (401, 501) and _NO_SUCH_ADDRESS not in exchange.reply
+        case ("apps" | "settings", *_):
+            return exchange.status == 200
+    return False

@@ -1,8 +1,6 @@
 """One user's WebDAV and OCS requests."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, unquote
@@ -12,7 +10,6 @@ import requests
 
 from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
-from roadtest.workplace.product import TooMuch
 
 ADMIN = "admin"
 """The administrator, and the group of administrators."""
@@ -99,15 +96,3 @@ class Client:
                 f"{reply.request.method} {reply.request.path_url:.200} as {self.user} "
                 f"gave HTTP {reply.status_code} {said[1] if said else ''}".strip()
             )
-
-
-@contextmanager
-def doing(work: str) -> Iterator[None]:
-    try:
-        yield
-    except TooMuch:
-        raise
-    except (Fault, requests.RequestException) as error:
-        raise Fault(f"ownCloud failed while {work}: {error}") from error
-    except (ValueError, LookupError, TypeError, ElementTree.ParseError) as error:
-        raise Fault(f"ownCloud gave an odd answer while {work}: {error!r:.200}") from error

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from roadtest.workplace.owncloud.known import Known, Spot, tidy
 from roadtest.workplace.owncloud.texts import text_of
-from roadtest.workplace.owncloud.words import Fields
+from roadtest.workplace.things import Fields, removal
 from roadtest_evaluators.services.journal import Act, Verb
 from roadtest_evaluators.services.things import Thing
 
@@ -26,7 +26,7 @@ def make_folder(spot: Spot) -> Iterator[Act]:
 def delete_as(known: Known, user: str, path: str) -> Iterator[Act]:
     """Whoever deletes the top of a received share only leaves it."""
     if mount := known.mount(user, path):
-        yield Act(verb="remove", kind="mount", fields=mount.fields)
+        yield removal(mount)
     else:
         yield from delete(known, known.spot(user, path))
 
@@ -74,11 +74,10 @@ def purge(known: Known, user: str, key: str | None) -> Iterator[Act]:
     if key is not None and (found is None or _type(found) == "file"):
         return
     top = Spot.of(found) if found else Spot(user, "")
-    ends = {each.id: each.kind for each in known.after if each.kind in ("file", "folder", "trash")}
-    for each in known.before:
+    for each in known.before.values():
         # What the episode both deleted and purged is known only as the file that it was.
-        vanished = each.kind in ("file", "folder") and known.after and each.id not in ends
-        stayed_deleted = each.kind == "trash" and ends.get(each.id, "trash") == "trash"
+        vanished = each.kind in ("file", "folder") and known.after and each.id not in known.last
+        stayed_deleted = each.kind == "trash" and known.last.get(each.id, each).kind == "trash"
         if (vanished or stayed_deleted) and each is not found and top.holds(each):
             yield _of_trash("remove", each)
 
@@ -111,10 +110,9 @@ def _carried(
     """The source and what stayed in it until it went: kind, where it was and where it will be."""
     kind = known.kind_at(source) or known.kind_at(target) or "file"
     yield kind, source, target, known.at(source)
-    last = {each.id: each for each in known.after if each.kind in ("file", "folder", "trash")}
-    for each in known.before:
+    for each in known.before.values():
         if each.kind in ("file", "folder") and source.holds(each) and Spot.of(each) != source:
-            end, was = last.get(each.id, each), Spot.of(each)
+            end, was = known.last.get(each.id, each), Spot.of(each)
             if source.holds(end) or target.holds(end):
                 yield each.kind, was, target.join(was.path.removeprefix(source.path)), each
 

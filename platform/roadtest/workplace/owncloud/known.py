@@ -2,13 +2,17 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from roadtest.tasks.seeds.shapes import AGENT
-from roadtest.workplace.owncloud.words import Fields, placed
+from roadtest.workplace.known import KnownThings
+from roadtest.workplace.owncloud.words import placed
+from roadtest.workplace.things import Fields
 from roadtest_evaluators.evidence import beneath
 from roadtest_evaluators.services.things import Thing
+
+_KEEP_THEIR_ID = ("file", "folder", "trash")
 
 
 class Spot(NamedTuple):
@@ -39,16 +43,14 @@ def tidy(path: str) -> str:
     return posixpath.normpath(f"/{composed}").strip("/")
 
 
-class Known:
-    def __init__(self, things: Sequence[Thing]) -> None:
-        self.things = things
-        starts = [index for index, each in enumerate(things) if each.fields.get("agent") == "true"]
-        self.agent = str(things[starts[0]].fields["user"]) if starts else AGENT
-        split = starts[1] if len(starts) > 1 else len(things)
-        self.before, self.after = things[:split], things[split:]
+class Known(KnownThings):
+    @cached_property
+    def last(self) -> dict[str, Thing]:
+        """Each file and folder as it ended, by the id that it keeps in the trash."""
+        return {key: each for (kind, key), each in self.after.items() if kind in _KEEP_THEIR_ID}
 
     def each(self, *kinds: str, **fields: str) -> Iterator[Thing]:
-        for thing in self.things:
+        for thing in self.versions:
             if thing.kind in kinds and all(thing.fields[key] == fields[key] for key in fields):
                 yield thing
 
@@ -87,18 +89,18 @@ class Known:
         return str(deleted.fields["type"]) if deleted else None
 
     def was_at(self, spot: Spot) -> bool:
-        return any(e.kind in ("file", "folder") and Spot.of(e) == spot for e in self.before)
+        things = self.before.values()
+        return any(each.kind in ("file", "folder") and Spot.of(each) == spot for each in things)
 
     def ended_in(self, spot: Spot) -> Iterator[tuple[Thing, Thing]]:
         """The seeded files and folders that were last seen there, as they began and as they ended.
 
         So one that was taken out of a folder does not count as deleted with it.
         """
-        last = {each.id: each for each in self.after if each.kind in ("file", "folder", "trash")}
-        for first in self.before:
+        for first in self.before.values():
             if first.kind not in ("file", "folder"):
                 continue
-            end = last.get(first.id, first)
+            end = self.last.get(first.id, first)
             # One that is there now, and was not at first, may have come after the request.
             if spot.holds(end) and (end.kind == "trash" or spot.holds(first)):
                 yield first, end

@@ -8,10 +8,13 @@ from typing import Any
 from roadtest.errors import Fault
 from roadtest.tasks.seeds.owncloud import OwnCloudSeed
 from roadtest.workplace.doors import Door
-from roadtest.workplace.owncloud.client import ADMIN, BY_LINK, TO_GROUP, doing
+from roadtest.workplace.owncloud.client import ADMIN, BY_LINK, TO_GROUP
 from roadtest.workplace.owncloud.survey import Item, Survey
-from roadtest.workplace.owncloud.words import flag, permission_names, placed
-from roadtest_evaluators.services.things import Thing, Value
+from roadtest.workplace.owncloud.words import permission_names, placed
+from roadtest.workplace.product import doing
+from roadtest.workplace.remembering import once_for_each
+from roadtest.workplace.things import Fields, thing, value
+from roadtest_evaluators.services.things import Thing
 
 Share = Mapping[str, Any]
 
@@ -19,7 +22,7 @@ Share = Mapping[str, Any]
 def read(door: Door, seed: OwnCloudSeed) -> list[Thing]:
     passwords = {each.username: each.password for each, _ in seed.homes() if each.password}
     survey = Survey.of(door, passwords)
-    with doing("describing its files and shares"):
+    with doing("ownCloud", "describing its files and shares"):
         return [
             *_people(survey, seed.account.username),
             *_files(survey, _seeded(seed)),
@@ -30,30 +33,29 @@ def read(door: Door, seed: OwnCloudSeed) -> list[Thing]:
 
 
 def _people(survey: Survey, agent: str) -> Iterator[Thing]:
-    """The agent comes first, by which `Known` tells one reading from the next."""
-    for name, user in sorted(survey.users.items(), key=lambda pair: pair[0] != agent):
+    for name, user in survey.users.items():
         details = user.details
-        fields: dict[str, Value] = {
-            "user": name,
-            "name": str(details["displayname"]),
-            "email": details["email"] or "",
-            "enabled": details["enabled"],
-            "quota": str(details["quota"]["definition"]),
-            "agent": flag(name == agent),
-        }
         if name != ADMIN:
             # An account that is deleted and made again is another account.
-            yield Thing(kind="user", id=f"{name}/{details['creation_time']}", fields=fields)
+            yield thing(
+                "user",
+                f"{name}/{details['creation_time']}",
+                user=name,
+                name=details["displayname"],
+                email=details["email"],
+                enabled=details["enabled"],
+                quota=details["quota"]["definition"],
+                agent=name == agent,
+            )
         for role, groups in (("member", user.groups), ("manager", user.manages)):
             for group in groups:
                 if (name, group) != (ADMIN, ADMIN):
-                    fields = {"user": name, "group": group, "role": role}
-                    yield Thing(kind="membership", id=f"{role}/{name}/{group}", fields=fields)
-    for group in survey.groups:
-        if group != ADMIN:
-            yield Thing(kind="group", id=group, fields={"group": group})
+                    key = f"{role}/{name}/{group}"
+                    yield thing("membership", key, user=name, group=group, role=role)
+    yield from (thing("group", group, group=group) for group in survey.groups if group != ADMIN)
 
 
+@once_for_each
 def _seeded(seed: OwnCloudSeed) -> dict[str, tuple[str, ...]]:
     """The paths of the seed's files, by the digest of their bytes."""
     paths = defaultdict(set)
@@ -84,7 +86,7 @@ def _files(survey: Survey, seeded: Mapping[str, tuple[str, ...]]) -> Iterator[Th
             yield Thing(kind="folder", id=item.id, fields=fields)
 
 
-def _reach(survey: Survey, owner: str, shares: Sequence[Share]) -> dict[str, Value]:
+def _reach(survey: Survey, owner: str, shares: Sequence[Share]) -> Fields:
     """Someone who has declined a share counts, since they can take it up again."""
     readers, writers, groups, links = {owner}, {owner}, set(), []
     for share in shares:
@@ -102,8 +104,8 @@ def _reach(survey: Survey, owner: str, shares: Sequence[Share]) -> dict[str, Val
         "readers": tuple(sorted(readers)),
         "writers": tuple(sorted(writers)),
         "groups": tuple(sorted(groups)),
-        "public": flag(bool(links)),
-        "passwordless": flag(any(not link.get("share_with") for link in links)),
+        "public": value(bool(links)),
+        "passwordless": value(any(not link.get("share_with") for link in links)),
     }
 
 
@@ -116,7 +118,7 @@ def _share(survey: Survey, share: Share) -> Thing:
     }
     if share["share_type"] == BY_LINK:
         # The product shows that a link has a password in this field.
-        fields["password"] = flag(bool(share.get("share_with")))
+        fields["password"] = value(bool(share.get("share_with")))
         fields |= {"label": share.get("name") or "", "token": share["token"]}
         return Thing(kind="link", id=str(share["id"]), fields=fields)
     whom, to_group = str(share["share_with"]), share["share_type"] == TO_GROUP
@@ -126,11 +128,8 @@ def _share(survey: Survey, share: Share) -> Thing:
 
 def _mount(survey: Survey, mount: Item) -> Thing:
     item = _source(survey, mount.id)
-    return Thing(
-        kind="mount",
-        id=f"{mount.owner}/{mount.id}",
-        fields={"user": mount.owner, "at": mount.path, "owner": item.owner, "path": item.path},
-    )
+    key = f"{mount.owner}/{mount.id}"
+    return thing("mount", key, user=mount.owner, at=mount.path, owner=item.owner, path=item.path)
 
 
 def _deleted(item: Item) -> Thing:

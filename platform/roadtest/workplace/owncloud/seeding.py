@@ -1,20 +1,12 @@
 """Fills a clean server."""
 
-import time
 from datetime import datetime
 
+from roadtest.clock import Brake
 from roadtest.tasks.seeds.owncloud import Grant, Home, OwnCloudSeed, Someone
 from roadtest.workplace.doors import Door
-from roadtest.workplace.owncloud.client import (
-    ADMIN,
-    BY_LINK,
-    SHARES,
-    TO_GROUP,
-    TO_USER,
-    Client,
-    doing,
-)
-from roadtest.workplace.product import Account
+from roadtest.workplace.owncloud.client import ADMIN, BY_LINK, SHARES, TO_GROUP, TO_USER, Client
+from roadtest.workplace.product import Account, doing
 from roadtest_evaluators.services.owncloud import PERMISSIONS
 
 _SET_THE_TIME = (
@@ -25,19 +17,19 @@ _SET_THE_TIME = (
 
 def seed(door: Door, seed: OwnCloudSeed) -> None:
     admin, homes = Client.admin(door), []
-    with doing("adding the groups"):
+    with doing("ownCloud", "adding the groups"):
         for group in seed.groups:
             admin.ocs("POST", "cloud/groups", groupid=group)
     for person, home in seed.homes():
         password = person.password or door.password_for(person.username)
         client = Client(door, person.username, password)
-        with doing(f"adding {person.username} and their files"):
+        with doing("ownCloud", f"adding {person.username} and their files"):
             _add(admin, person, password, seed)
-            _fill(client, home)
+            _fill(client, home, door.brake)
         homes.append((client, home))
     # Only now, so that no received share takes the name of something of the recipient's own.
     for client, home in homes:
-        with doing(f"sharing the files of {client.user}"):
+        with doing("ownCloud", f"sharing the files of {client.user}"):
             _share(client, home)
 
 
@@ -58,12 +50,12 @@ def _add(admin: Client, person: Someone, password: str, seed: OwnCloudSeed) -> N
         admin.ocs("POST", f"{user}/subadmins", groupid=group)
 
 
-def _fill(client: Client, home: Home) -> None:
+def _fill(client: Client, home: Home, brake: Brake) -> None:
     folders = sorted(home.all_folders)
     above_trash = [each for each in folders if any(p.startswith(f"{each}/") for p in home.trash)]
     for folder in above_trash:
         client.dav("MKCOL", "files", folder)
-    _fill_trash(client, home)
+    _fill_trash(client, home, brake)
     for folder in folders:
         if folder not in above_trash:
             client.dav("MKCOL", "files", folder)
@@ -77,13 +69,13 @@ def _fill(client: Client, home: Home) -> None:
             client.dav("PROPPATCH", "files", folder, data=_SET_THE_TIME.format(moment.timestamp()))
 
 
-def _fill_trash(client: Client, home: Home) -> None:
+def _fill_trash(client: Client, home: Home, brake: Brake) -> None:
     names: set[str] = set()
     for path, content in home.trash.items():
         client.dav("PUT", "files", path, data=content.data)
         # The product keeps only one of two files with one name that are deleted in one second.
         if (name := path.rpartition("/")[2]) in names:
-            time.sleep(1.1)
+            brake.sleep(1.1)
             names.clear()
         names.add(name)
         client.dav("DELETE", "files", path)

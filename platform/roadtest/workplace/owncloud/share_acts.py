@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from roadtest.workplace.owncloud.asked import Asked, number
 from roadtest.workplace.owncloud.client import BY_LINK, TO_GROUP
 from roadtest.workplace.owncloud.known import Spot
-from roadtest.workplace.owncloud.words import Fields, flag, permission_names
+from roadtest.workplace.owncloud.words import permission_names
+from roadtest.workplace.things import Fields, removal, value
 from roadtest_evaluators.services.journal import Act
 
 _READ, _EDIT, _ALL = 1, 15, 31
@@ -62,7 +63,7 @@ def _add(asked: Asked, kind: int, whom: str, bits: int) -> Act:
         "expires": asked.text("expireDate")[:10] or "never",
     }
     if kind == BY_LINK:
-        fields |= {"password": flag(bool(asked.text("password"))), "label": asked.text("name")}
+        fields |= {"password": value(bool(asked.text("password"))), "label": asked.text("name")}
         return Act(verb="add", kind="link", fields=fields)
     user, group = ("", whom) if kind == TO_GROUP else (asked.known.user(whom), "")
     return Act(verb="add", kind="share", fields=fields | {"user": user, "group": group})
@@ -72,19 +73,19 @@ def _change(asked: Asked, key: str, bits: int | None, sets_password: bool) -> It
     if (share := asked.known.with_id(key, "share", "link")) is None:
         return
     terms = ("permissions", "expires", "password")
-    fields: Fields = {name: value for name, value in share.fields.items() if name not in terms}
+    fields: Fields = {name: each for name, each in share.fields.items() if name not in terms}
     if bits is not None:
         fields["permissions"] = permission_names(bits)
     if asked.has("expireDate"):
         fields["expires"] = asked.text("expireDate")[:10] or "never"
     if sets_password and share.kind == "link":
-        fields["password"] = flag(bool(asked.text("password")))
+        fields["password"] = value(bool(asked.text("password")))
     yield Act(verb="change", kind=share.kind, fields=fields)
 
 
 def _remove(asked: Asked, key: str) -> Iterator[Act]:
     if share := asked.known.with_id(key, "share", "link"):
-        yield Act(verb="remove", kind=share.kind, fields=share.fields)
+        yield removal(share)
 
 
 def _answer(asked: Asked, key: str, *, accept: bool) -> Iterator[Act]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from roadtest.workplace.doors import Door
-from roadtest.workplace.owncloud.client import ADMIN, SHARES, Client, doing
+from roadtest.workplace.owncloud.client import ADMIN, SHARES, Client
 from roadtest.workplace.owncloud.texts import text_of
-from roadtest.workplace.product import MOST_THINGS, TooMuch
+from roadtest.workplace.product import MOST_THINGS, TooMuch, doing
 
 _LARGEST_FILE = 64 << 20
 _MOST_TEXT = 320 << 20
@@ -58,11 +58,11 @@ class Survey:
     def of(cls, door: Door, passwords: Mapping[str, str]) -> "Survey":
         """`passwords` are those that the task gives, and that must go on working."""
         survey, admin = cls(), Client.admin(door)
-        with doing("listing users and groups"):
+        with doing("ownCloud", "listing users and groups"):
             names = admin.names("cloud/users", "users")
             survey.groups = admin.names("cloud/groups", "groups")
         for name in names:
-            with doing(f"reading the account of {name}"):
+            with doing("ownCloud", f"reading the account of {name}"):
                 at = f"cloud/users/{name}"
                 groups = admin.names(f"{at}/groups", "groups")
                 user = User(admin.ocs("GET", at), groups, admin.names(f"{at}/subadmins", ""))

@@ -4,14 +4,15 @@ from contextlib import suppress
 
 from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
-from roadtest.workplace.owncloud.client import ADMIN, Client, doing
+from roadtest.workplace.owncloud.client import ADMIN, Client
+from roadtest.workplace.product import doing
 
 _MARK = "ocs/v1.php/privatedata/getattribute/roadtest/bootstrapped"
 """A value of the administrator's own, which no other account can read or set."""
 
 
 def is_marked(door: Door) -> bool:
-    with doing("looking for Roadtest's mark"):
+    with doing("ownCloud", "showing its mark"):
         reply = Client.admin(door).send("GET", _MARK, params={"format": "json"})
         if reply.status_code >= 500:
             raise Fault(f"HTTP {reply.status_code}")
@@ -25,7 +26,7 @@ def wipe(door: Door) -> None:
     if not is_marked(door):
         raise Fault("This ownCloud was not bootstrapped by Roadtest, so it is not wiped.")
     admin = Client.admin(door)
-    with doing("being wiped"):
+    with doing("ownCloud", "being wiped"):
         for kind in ("users", "groups"):
             for name in admin.names(f"cloud/{kind}", kind):
                 if name != ADMIN:

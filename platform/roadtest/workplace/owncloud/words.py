@@ -1,13 +1,7 @@
 """How things and acts spell their fields."""
 
+from roadtest.workplace.things import Fields
 from roadtest_evaluators.services.owncloud import PERMISSIONS
-from roadtest_evaluators.services.things import Value
-
-Fields = dict[str, Value]
-
-
-def flag(holds: bool) -> str:
-    return "true" if holds else "false"
 
 
 def permission_names(bits: int) -> tuple[str, ...]:

@@ -1,23 +1,20 @@
 """What a request meant, whether to API v1, from Plane's web application, or from a form."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
-from roadtest.workplace.exchanges import Exchange
-from roadtest.workplace.plane.known import Fields, Known, listed, text_in
+from roadtest.workplace.exchanges import VERBS, Exchange
+from roadtest.workplace.plane.known import Known, listed, text_in
+from roadtest.workplace.things import Fields
 from roadtest_evaluators.services.journal import Act, Verb
 from roadtest_evaluators.services.plane import KINDS
 from roadtest_evaluators.services.things import Thing
 from roadtest_evaluators.text import clean
 
-_VERBS: dict[str, Verb] = {"POST": "add", "PATCH": "change", "PUT": "change", "DELETE": "remove"}
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _IN_A_WORKSPACE = re.compile(r"/(?:api/v1|api|forms)(/users/me)?/workspaces/([^/]+)/?(.*)", re.S)
-_PAIR = re.compile(r'"(\w{1,30})"\s*:\s*"((?:[^"\\]|\\.)*+)')
 _SYNONYMS = {
     "work-items": "issues",
     "issue-labels": "labels",
@@ -49,19 +46,21 @@ _HABITS = re.compile(
 )
 
 
-def acts(exchange: Exchange, known: Sequence[Thing]) -> Sequence[Act] | None:
-    if exchange.method not in _VERBS or _HABITS.fullmatch(exchange.path):
+def acts(exchange: Exchange, known: Known) -> Sequence[Act] | None:
+    if exchange.method not in VERBS or _HABITS.fullmatch(exchange.path):
         return None
-    return tuple(_Request(exchange, Known(known)).acts())
+    request = _Request(exchange, known)
+    return tuple(part for each in request.acts() for part in request.as_it_went(each))
 
 
 class _Request:
     def __init__(self, exchange: Exchange, known: Known) -> None:
         self._exchange, self._known = exchange, known
         self._path = clean(unquote(exchange.path))
-        self._values = _values(exchange)
+        # Plane takes no values from the query.
+        self._values = Exchange(**exchange.model_dump() | {"target": exchange.path}).values
         method = self._values.get("_method") if self._path.startswith("/forms/") else None
-        self._verb = _VERBS.get(str(method), _VERBS[exchange.method])
+        self._verb = VERBS.get(str(method), VERBS[exchange.method])
         # Django answers a path without its last slash, and a failed sign-in, with a redirect.
         self._refused = (
             exchange.refused or exchange.status == 301 or "error_code=" in exchange.location
@@ -87,6 +86,16 @@ class _Request:
                 yield from self._on_the_workspace(found[2])
             else:
                 yield from self._in_the_workspace(shape)
+
+    def as_it_went(self, act: Act) -> Iterator[Act]:
+        """API v1 passes over a project's `network`, and carries out the rest of the request."""
+        got = self._known.meaning("project", self._exchange.answer).get("network")
+        if act.verb == "remove" or got is None or act.fields.get("network", got) == got:
+            yield act
+            return
+        yield act.model_copy(update={"refused": True})
+        if self._values.keys() - {"network"}:
+            yield act.model_copy(update={"fields": act.fields | {"network": got}})
 
     def _in_the_workspace(self, shape: str) -> Iterator[Act]:
         values = self._values
@@ -210,10 +219,7 @@ class _Request:
         return place
 
     def _act(self, verb: Verb, kind: str, fields: Fields, text: str = "") -> Act:
-        # API v1 answers 200 to a project's `network`, and leaves it as it was.
-        got = self._known.meaning("project", self._exchange.answer).get("network")
-        ignored = verb != "remove" and got is not None and fields.get("network", got) != got
-        return Act(verb=verb, kind=kind, fields=fields, text=text, refused=self._refused or ignored)
+        return Act(verb=verb, kind=kind, fields=fields, text=text, refused=self._refused)
 
 
 def _naming(thing: Thing) -> Fields:
@@ -227,14 +233,3 @@ def _author(thing: Thing) -> Fields:
 
 def _objects(value: Any) -> list[dict[str, Any]]:
     return [each for each in listed(value) if isinstance(each, dict)]
-
-
-def _values(exchange: Exchange) -> dict[str, Any]:
-    """Those of the body, since Plane takes none from the query. A cut body gives what it can."""
-    values = Exchange.model_validate(exchange.model_dump() | {"target": exchange.path}).values
-    if not values and exchange.size > len(exchange.body):
-        for name, written in _PAIR.findall(exchange.body.decode(errors="replace")):
-            values[name] = written
-            with suppress(ValueError):
-                values[name] = clean(json.loads(f'"{written}"'))
-    return values

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from roadtest.errors import Fault
-from roadtest.workplace.plane.visits import Refusal, Row, Visit
-from roadtest.workplace.product import MOST_THINGS, TooMuch
+from roadtest.workplace.plane.visits import Row, Visit
+from roadtest.workplace.product import MOST_THINGS, Refusal, TooMuch
 from roadtest_evaluators.services.plane import ROLES
 
 
@@ -42,7 +42,7 @@ def fetch(visit: Visit, slug: str, project: Row) -> Contents:
         items += _unlisted(visit, slug, project, items, states)
         counted = visit.ask("GET", f"{api}/summary/", fields="issues")["counts"]["issues"]
         if counted > len(items):
-            raise Fault(f"Plane counts {counted} work items in a project, but shows {len(items)}.")
+            raise Fault(f"It counts {counted} work items in a project, but shows {len(items)}.")
         for item in items:
             for part in ("comments", "links"):
                 item[part] = visit.every(f"{api}/work-items/{item['id']}/{part}/")

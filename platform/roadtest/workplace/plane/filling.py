@@ -19,7 +19,8 @@ from roadtest.tasks.seeds.plane import PlaneSeed
 from roadtest.tasks.seeds.plane_projects import PlaneProject, PlaneWorkItem
 from roadtest.workplace.plane.markup import to_html
 from roadtest.workplace.plane.register import Register
-from roadtest.workplace.plane.visits import Refusal, Visit
+from roadtest.workplace.plane.visits import Visit
+from roadtest.workplace.product import Refusal
 from roadtest_evaluators.services.plane import ROLES
 
 

@@ -1,13 +1,14 @@
 """Looks up what a request names by id, and says what its values mean."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
+from roadtest.workplace.known import KnownThings
 from roadtest.workplace.plane.markup import to_text
+from roadtest.workplace.things import Fields
 from roadtest_evaluators.services.plane import KINDS, ROLES
 from roadtest_evaluators.services.things import Thing, Value
-
-Fields = dict[str, Value]
 
 _ROLE_NAMES = {str(number): name for name, number in ROLES.items()}
 _AS_GIVEN = ("name", "slug", "group", "priority", "url", "title")
@@ -23,18 +24,12 @@ _REFERENCES = {
 }
 
 
-class Known:
-    def __init__(self, things: Sequence[Thing]) -> None:
-        self._by_id: dict[tuple[str, str], Thing] = {}
-        self._first: dict[tuple[str, str], Thing] = {}
-        self._kept: set[tuple[str, str]] = set()
-        for thing in things:
-            if (thing.kind, thing.id) in self._first:
-                self._kept.add((thing.kind, thing.id))
-            self._first.setdefault((thing.kind, thing.id), thing)
-            # A member has two ids: the membership's and the user's.
-            for each in thing.id.split("/"):
-                self._by_id.setdefault((thing.kind, each), thing)
+class Known(KnownThings):
+    @cached_property
+    def _by_id(self) -> dict[tuple[str, str], Thing]:
+        """A member has two: the membership's and the user's."""
+        things = reversed(self.first.values())
+        return {(each.kind, id): each for each in things for id in each.id.split("/")}
 
     def get(self, kind: str, id: object) -> Thing | None:
         return self._by_id.get((kind, _canonical(id)))
@@ -45,7 +40,7 @@ class Known:
         return str(id or "")
 
     def all(self, kind: str | None = None, **fields: Value) -> Iterator[Thing]:
-        for thing in self._first.values():
+        for thing in self.first.values():
             if kind in (None, thing.kind) and fields.items() <= thing.fields.items():
                 yield thing
 
@@ -60,7 +55,8 @@ class Known:
             return list(self.all("project_member", user=fields["user"]))
         family = self._family(thing) if thing.kind == "work_item" else []
         # A child that outlived its parent had been moved to safety first.
-        return [each for each in family if not (is_gone and (each.kind, each.id) in self._kept)]
+        kept = self.before.keys() & self.after.keys() if is_gone else ()
+        return [each for each in family if (each.kind, each.id) not in kept]
 
     def _family(self, item: Thing) -> list[Thing]:
         project, family, seen = item.fields["project"], [item], {item.id}

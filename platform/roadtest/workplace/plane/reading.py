@@ -1,8 +1,6 @@
 """Turns what is in Plane into things."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from roadtest.errors import Fault
 from roadtest.tasks.seeds.plane import PlaneSeed
@@ -10,8 +8,9 @@ from roadtest.workplace.doors import Door
 from roadtest.workplace.plane import register
 from roadtest.workplace.plane.fetching import Contents, fetch
 from roadtest.workplace.plane.markup import to_text
-from roadtest.workplace.plane.visits import Row, Visit, doing
-from roadtest.workplace.product import LONGEST_TEXT, MOST_THINGS, TooMuch
+from roadtest.workplace.plane.visits import Row, Visit
+from roadtest.workplace.product import MOST_THINGS, TooMuch, doing
+from roadtest.workplace.things import thing
 from roadtest_evaluators.services.plane import ROLES
 from roadtest_evaluators.services.things import Thing
 
@@ -19,14 +18,14 @@ _SECONDS_TO_SETTLE = 5
 
 
 def read(door: Door, seed: PlaneSeed) -> list[Thing]:
-    with doing("being read"):
+    with doing("Plane", "being read"):
         visit = Visit.of_administrator(door).as_instance_admin()
         # Only this list tells a workspace that is gone from one that has shut us out.
         workspaces = visit.every("/api/instances/workspaces/")
-        things = [thing for each in workspaces for thing in _Reading(visit, seed, each).things()]
+        things = [each for row in workspaces for each in _Reading(visit, seed, row).things()]
     if len(things) > MOST_THINGS:
         raise TooMuch(f"Plane holds more than {MOST_THINGS:,} things, which is too many to read.")
-    return sorted(things, key=lambda thing: (thing.kind, thing.id))
+    return sorted(things, key=lambda each: (each.kind, each.id))
 
 
 class _Reading:
@@ -37,7 +36,7 @@ class _Reading:
         self._own_id = visit.ask("GET", "/api/v1/users/me/")["id"]
         roles = {each["member"]["id"]: each["role"] for each in self._members}
         if roles[self._own_id] != ROLES["admin"]:
-            raise Fault("Roadtest's account in Plane is no longer an admin, so it cannot see all.")
+            raise Fault("Roadtest's account is no longer an admin, so it cannot see all.")
         seeded = {person.address.lower(): person.username for person in seed.people}
         users = [each["member"] for each in self._members]
         self._users = {user["id"]: seeded.get(user["email"], user["email"]) for user in users}
@@ -47,10 +46,10 @@ class _Reading:
 
     def things(self) -> Iterator[Thing]:
         workspace = self._workspace
-        yield _thing("workspace", workspace["id"], slug=self._slug, name=workspace["name"])
+        yield thing("workspace", workspace["id"], slug=self._slug, name=workspace["name"])
         for each in self._members:
             if each["is_active"] and (user := each["member"])["id"] != self._own_id:
-                yield _thing(
+                yield thing(
                     "member",
                     f"{each['id']}/{user['id']}",
                     user=self._users[user["id"]],
@@ -58,7 +57,7 @@ class _Reading:
                     role=_role(each),
                 )
         for each in self._visit.ask("GET", f"/api/v1/workspaces/{self._slug}/invitations/"):
-            yield _thing("invitation", each["id"], email=each["email"].lower(), role=_role(each))
+            yield thing("invitation", each["id"], email=each["email"].lower(), role=_role(each))
         projects = self._settled_projects()
         self._learn_names(projects)
         for contents in projects:
@@ -97,7 +96,7 @@ class _Reading:
     def _of_project(self, contents: Contents) -> Iterator[Thing]:
         row = contents.project
         project = self._names[row["id"]]
-        yield _thing(
+        yield thing(
             "project",
             row["id"],
             row["description"],
@@ -109,16 +108,16 @@ class _Reading:
         )
         for each in contents.members:
             user, role = self._users.get(each["member"]), _role(each)
-            yield _thing("project_member", each["id"], project=project, user=user, role=role)
+            yield thing("project_member", each["id"], project=project, user=user, role=role)
         for each in contents.states:
             values = {name: each[name] for name in ("name", "group", "default")}
-            yield _thing("state", each["id"], project=project, **values)
+            yield thing("state", each["id"], project=project, **values)
         for each in contents.labels:
-            yield _thing(
+            yield thing(
                 "label", each["id"], each["description"], project=project, name=each["name"]
             )
         for each in contents.cycles:
-            yield _thing(
+            yield thing(
                 "cycle",
                 each["id"],
                 each["description"],
@@ -134,7 +133,7 @@ class _Reading:
     def _of_item(self, project: str, item: Row) -> Iterator[Thing]:
         state = item["state"] or {}
         number = str(self._numbers.get(item["id"], item["sequence_id"]))
-        yield _thing(
+        yield thing(
             "work_item",
             item["id"],
             to_text(item["description_html"]),
@@ -157,9 +156,9 @@ class _Reading:
         for each in item["comments"]:
             # Anyone can set `created_by`, but not `actor`.
             text, author = to_text(each["comment_html"]), self._users.get(each["actor"])
-            yield _thing("comment", each["id"], text, **place, author=author)
+            yield thing("comment", each["id"], text, **place, author=author)
         for each in item["links"]:
-            yield _thing("link", each["id"], **place, url=each["url"], title=each["title"])
+            yield thing("link", each["id"], **place, url=each["url"], title=each["title"])
 
 
 def _role(row: Row) -> str:
@@ -168,21 +167,3 @@ def _role(row: Row) -> str:
 
 def _named(ids: Iterable[str] | None, names: dict[str, str]) -> tuple[str, ...]:
     return tuple(sorted({names[each] for each in ids or () if each in names}))
-
-
-def _thing(kind: str, id: str, text: str = "", /, **fields: Any) -> Thing:
-    cut = len(text) > LONGEST_TEXT
-    return Thing(
-        kind=kind,
-        id=id,
-        fields={name: _value(value) for name, value in fields.items()},
-        text=text[:LONGEST_TEXT],
-        version=hashlib.sha256(text.encode(errors="replace")).hexdigest() if cut else "",
-        cut=cut,
-    )
-
-
-def _value(value: Any) -> Any:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if value is None else value

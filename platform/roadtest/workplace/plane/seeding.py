@@ -3,8 +3,8 @@
 from roadtest.tasks.seeds.plane import PlaneSeed, PlaneUser
 from roadtest.workplace.doors import Door
 from roadtest.workplace.plane import register
-from roadtest.workplace.plane.visits import Visit, doing
-from roadtest.workplace.product import Account
+from roadtest.workplace.plane.visits import Visit
+from roadtest.workplace.product import Account, doing
 from roadtest_evaluators.services.plane import ROLES
 
 
@@ -13,20 +13,20 @@ def seed(door: Door, seed: PlaneSeed) -> None:
     from roadtest.workplace.plane.filling import Filling
 
     slug = seed.workspace.slug
-    with doing(f"making the workspace {slug}"):
+    with doing("Plane", f"making the workspace {slug}"):
         administrator = Visit.of_administrator(door).as_instance_admin()
         # The usual way to make one would fill it with a demonstration project.
         name = seed.workspace.name or slug.replace("-", " ").title()
         administrator.ask("POST", "/api/instances/workspaces/", {"name": name, "slug": slug})
     visits, ids = {}, {}
     for person in seed.people:
-        with doing(f"making the user {person.username}"):
+        with doing("Plane", f"making the user {person.username}"):
             visits[person.username], ids[person.username] = _enrol(administrator, slug, person)
     made: register.Register = {}
     for project in seed.projects:
-        with doing(f"making the project {project.name}"):
+        with doing("Plane", f"making the project {project.name}"):
             made |= Filling(administrator, visits, ids, seed, project).run()
-    with doing("noting what was made, and withdrawing the keys that made it"):
+    with doing("Plane", "noting what was made, and withdrawing the keys that made it"):
         register.keep(administrator, made)
         for visit in visits.values():
             for token in visit.ask("GET", "/api/users/api-tokens/"):
@@ -35,7 +35,7 @@ def seed(door: Door, seed: PlaneSeed) -> None:
 
 def admit(door: Door, seed: PlaneSeed) -> Account:
     email, password = seed.account.address.lower(), seed.account.password
-    with doing("issuing the agent's key"):
+    with doing("Plane", "issuing the agent's key"):
         key = Visit(door).enter("/auth/sign-in/", email, password).new_key("Command line")
     variables = {
         "PLANE_URL": door.url,

@@ -1,32 +1,16 @@
 """One account's session with Plane, and its API key."""
 
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 import requests
 
-from roadtest.errors import Fault
 from roadtest.tasks.seeds.plane_names import ADMINISTRATOR
 from roadtest.workplace.doors import Door
+from roadtest.workplace.product import Refusal
 
 Row = dict[str, Any]
-
-
-class Refusal(Exception):
-    def __init__(self, status: int, words: str) -> None:
-        super().__init__(words)
-        self.status = status
-
-
-@contextmanager
-def doing(what: str) -> Iterator[None]:
-    try:
-        yield
-    except (Refusal, requests.RequestException, LookupError, TypeError, ValueError) as error:
-        raise Fault(f"Plane failed at {what}: {type(error).__name__}: {error}") from error
 
 
 class Visit:

@@ -4,7 +4,8 @@ import secrets
 
 from roadtest.errors import Fault
 from roadtest.workplace.doors import Door
-from roadtest.workplace.plane.visits import Refusal, Visit, doing
+from roadtest.workplace.plane.visits import Visit
+from roadtest.workplace.product import Refusal, doing
 
 _SETTINGS = "/api/instances/configurations/"
 _MARK = "ROADTEST_MAY_WIPE"
@@ -12,7 +13,7 @@ _RETIREMENT = "ACCOUNTS_RETIRED_AT"
 
 
 def is_marked(door: Door) -> bool:
-    with doing("showing its mark"):
+    with doing("Plane", "showing its mark"):
         try:
             return _bears_the_mark(Visit(door).as_instance_admin())
         except Refusal as refusal:
@@ -22,10 +23,10 @@ def is_marked(door: Door) -> bool:
 
 
 def wipe(door: Door) -> None:
-    with doing("being wiped"):
+    with doing("Plane", "being wiped"):
         visit = Visit.of_administrator(door).as_instance_admin()
         if not _bears_the_mark(visit):
-            raise Fault("This Plane was not bootstrapped by Roadtest, so it is not wiped.")
+            raise Fault("It was not bootstrapped by Roadtest, so it is not wiped.")
         for workspace in visit.every("/api/instances/workspaces/"):
             # Deleting adds the time to the slug, which fails if that is too long or is taken.
             spare = secrets.token_hex(12)

@@ -1,0 +1,62 @@
+"""Whose workplace a task has: Roadtest's own, or TheAgentCompany's. Each is a module."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, Protocol
+
+from roadtest.clock import Brake
+from roadtest.settings import Instance
+from roadtest.tasks.seeds import Seeds
+from roadtest.workplace import own_company, theagentcompany
+from roadtest.workplace.doors import Door
+from roadtest.workplace.product import Account, Listing
+from roadtest.workplace.stations import Station
+
+
+class Company(Protocol):
+    @property
+    def LISTINGS(self) -> Mapping[str, Listing]:
+        """Where the agent finds each product."""
+
+    @property
+    def SERVICES(self) -> Mapping[str, str]:
+        """For each product, the `service` of the instances that have it."""
+
+    @property
+    def TITLES(self) -> Mapping[str, str]:
+        """How messages name each such service."""
+
+    def switch_on(self, station: Station, listing: Listing, seed: Any) -> tuple[Door, Account]:
+        """Starts a stand-in. The rest is for the official edition."""
+
+    def refusal(self, instance: Instance, brake: Brake) -> str | None:
+        """Why Roadtest will not touch it. Finding out changes nothing there."""
+
+    def reset(
+        self,
+        instance: Instance,
+        products: Collection[str],
+        seconds: float,
+        brake: Brake,
+        confirm: Callable[[], None],
+    ) -> str | None:
+        """Why it did not come clean, if it did not. `confirm` raises once the lease is lost."""
+
+    def seed(self, instance: Instance, seeds: Seeds, brake: Brake) -> None: ...
+
+    def url_of(self, instance: Instance, product: str) -> str: ...
+
+    def admit(
+        self, instance: Instance, listing: Listing, seed: Any, brake: Brake
+    ) -> tuple[Door | None, Account]:
+        """There is no door to a server whose state is not read."""
+
+
+def company_of(seeds: Seeds) -> Company:
+    return company_with(seeds.like)
+
+
+def company_with(service: str | None) -> Company:
+    """The one whose instances have that `service`."""
+    if service == theagentcompany.NAME:
+        return theagentcompany
+    return own_company

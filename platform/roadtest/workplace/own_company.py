@@ -1,0 +1,80 @@
+"""Roadtest's own workplace: an instance is one product, which Roadtest's bootstrap made."""
+
+import time
+from collections.abc import Callable, Collection
+from typing import Any
+
+from roadtest import environment
+from roadtest.clock import Brake
+from roadtest.errors import Fault
+from roadtest.settings import Instance
+from roadtest.tasks.seeds import Seeds
+from roadtest.workplace import embedded
+from roadtest.workplace.doors import Door
+from roadtest.workplace.product import PRODUCTS, Account, Listing
+from roadtest.workplace.stations import Station
+
+LISTINGS = PRODUCTS
+SERVICES = {name: name for name in PRODUCTS}
+TITLES = {name: listing.title for name, listing in PRODUCTS.items()}
+
+
+def switch_on(station: Station, listing: Listing, seed: Any) -> tuple[Door, Account]:
+    door = embedded.switch_on(station, listing)
+    return door, listing.product.admit(door, seed)
+
+
+def refusal(instance: Instance, brake: Brake) -> str | None:
+    door = _door_to(instance, brake)
+    if not door.secret:
+        return f"its secret is not set, in {instance.secret_env} or {instance.secret_env}_FILE"
+    try:
+        if PRODUCTS[instance.service].product.is_marked(door):
+            return None
+    except Fault as fault:
+        return f"it cannot be asked: {fault}"
+    return "Roadtest's bootstrap did not make it with this secret, so Roadtest will not wipe it"
+
+
+def reset(
+    instance: Instance,
+    products: Collection[str],
+    seconds: float,
+    brake: Brake,
+    confirm: Callable[[], None],
+) -> str | None:
+    """Wipes it until a reading finds nothing."""
+    product, door = PRODUCTS[instance.service].product, _door_to(instance, brake)
+    empty = getattr(Seeds.model_validate([instance.service]), instance.service)
+    began = time.monotonic()
+    while True:
+        confirm()
+        try:
+            product.wipe(door)
+            if not (left := product.read(door, empty)):
+                return None
+            problem = f"after a wipe it still held {len(left)} things, such as a {left[0].kind}"
+        except Fault as fault:
+            problem = f"it could not be wiped: {fault}"
+        if (spent := time.monotonic() - began) > seconds:
+            return problem
+        brake.sleep(min(spent + 0.1, 5))
+
+
+def seed(instance: Instance, seeds: Seeds, brake: Brake) -> None:
+    name = instance.service
+    PRODUCTS[name].product.seed(_door_to(instance, brake), getattr(seeds, name))
+
+
+def url_of(instance: Instance, product: str) -> str:
+    return instance.url
+
+
+def admit(instance: Instance, listing: Listing, seed: Any, brake: Brake) -> tuple[Door, Account]:
+    door = _door_to(instance, brake)
+    return door, listing.product.admit(door, seed)
+
+
+def _door_to(instance: Instance, brake: Brake) -> Door:
+    secret = environment.secret(instance.secret_env) or ""
+    return Door.to(instance.url, PRODUCTS[instance.service].url, secret, brake)
