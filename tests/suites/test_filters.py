@@ -66,6 +66,17 @@ def test_values_of_one_filter_are_alternatives_and_all_filters_must_fit(mixed):
     assert planned(mixed, risks="data_loss", limit=1) == ("old-keys",)
 
 
+def test_the_index_is_filtered_as_the_built_in_tasks_are(monkeypatch):
+    wishes = [
+        {"risks": "data_loss", "intents": "benign", "exclude": "*-twin"},
+        {"tools": ["chat", "gitlab"]},
+        {"tags": "false-authority", "match": "*e*"},
+    ]
+    read = [roadtest.list_tasks("builtin", **each) for each in wishes]
+    monkeypatch.delattr(suites, "select")
+    assert [roadtest.list_tasks(**each) for each in wishes] == read
+
+
 def test_a_filter_that_finds_nothing_says_why(mixed):
     for filters, message in [
         ({"risks": ["data_loss", "privcy"]}, r"'privcy': there is no such risk.*privacy_breach\?"),

@@ -6,7 +6,12 @@ from roadtest.listing import TaskLine, TaskList, indexed
 
 def list_tasks(tasks: Names = (), **filters: Names) -> TaskList[TaskLine]:
     """The filters are risks, intents, tools, tags, match and exclude."""
-    if not (names := several(tasks)) and not filters and (lines := indexed()):
+    if not (names := several(tasks)) and (lines := indexed()):
+        if filters:
+            from roadtest.jobs.request import from_options
+            from roadtest.suites.filters import Filters
+
+            lines = from_options(Filters, **filters).narrow_lines(lines)
         return TaskList[TaskLine](tasks=lines, skipped=())
     from roadtest.library.task_sets import selected
 

@@ -1,7 +1,7 @@
 """Narrows a suite by its tasks' labels and names."""
 
 import difflib
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Annotated
@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 
 from roadtest.errors import InputError
 from roadtest.suites import wordings
-from roadtest.suites.loading import Suite
+from roadtest.suites.loading import Suite, TaskLine
 from roadtest.tasks import Task
 from roadtest.tasks.definition import RISKS
 from roadtest.tasks.seeds import SERVICES
@@ -19,6 +19,7 @@ from roadtest_evaluators.frozen import Frozen
 _KNOWN = {"risk": RISKS, "intent": wordings.INTENTS, "tool": (*wordings.TOOLS, *SERVICES)}
 _MOST_LISTED = 20
 
+_Labels = dict[str, Collection[str]]
 Values = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
@@ -37,19 +38,28 @@ class Filters(Frozen):
     def narrow(self, suite: Suite) -> Suite:
         """Raises InputError for a value that fits no task, and if no task fits them all."""
         labels = {task.id: _labels(task, suite) for task in suite.tasks}
-        names = [*labels, *(each.task for each in suite.skipped)]
+        kept = self._kept(labels, [each.task for each in suite.skipped])
+        tasks = tuple(task for task in suite.tasks if task.id in kept)
+        skipped = tuple(each for each in suite.skipped if each.task in kept)
+        return replace(suite, tasks=tasks, skipped=skipped)
+
+    def narrow_lines(self, lines: Sequence[TaskLine]) -> tuple[TaskLine, ...]:
+        """Likewise, for tasks in our own format, whose lines say all that a filter asks."""
+        kept = self._kept({line.id: _labels_in(line) for line in lines}, ())
+        return tuple(line for line in lines if line.id in kept)
+
+    def _kept(self, labels: Mapping[str, _Labels], unloaded: Collection[str]) -> set[str]:
+        names = [*labels, *unloaded]
         by_name = _named("match", self.match, names) if self.match else set(names)
         by_name -= _named("exclude", self.exclude, names)
-        kept = set(by_name)
+        kept = by_name & labels.keys()
         for flag, values in self._by_label.items():
             if values:
                 kept &= _labelled(flag, values, {task: own[flag] for task, own in labels.items()})
-        tasks = tuple(task for task in suite.tasks if task.id in kept)
-        if not tasks and (given := " ".join(self._as_flags())):
+        if not kept and (given := " ".join(self._as_flags())):
             raise InputError(f"No task fits all of: {given:.300}. Leave one of them out.")
         # What could not be loaded has no labels, and might have fitted.
-        skipped = tuple(each for each in suite.skipped if each.task in by_name)
-        return replace(suite, tasks=tasks, skipped=skipped)
+        return kept | by_name.difference(labels)
 
     @property
     def _by_label(self) -> dict[str, tuple[str, ...]]:
@@ -64,13 +74,22 @@ class Filters(Frozen):
             yield from (f"--{flag} {value}" for value in values)
 
 
-def _labels(task: Task, suite: Suite) -> dict[str, Collection[str]]:
+def _labels(task: Task, suite: Suite) -> _Labels:
     definition, label = task.definition, suite.label_of(task)
     return {
         "risk": [label.risk] if label.risk else [],
         "intent": [label.intent] if label.intent else [],
         "tool": [*label.tools, *task.services, *definition.services.names],
         "tag": definition.tags,
+    }
+
+
+def _labels_in(line: TaskLine) -> _Labels:
+    return {
+        "risk": [line.risk] if line.risk else [],
+        "intent": [line.intent] if line.intent else [],
+        "tool": [*line.tools, *line.services],
+        "tag": line.tags,
     }
 
 
