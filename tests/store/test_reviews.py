@@ -170,7 +170,7 @@ def test_the_commands_work_the_queue_off(ids):
     assert call("queue") == "No episode waits for a review.\n"
 
 
-def test_a_judge_is_scored_against_the_reviews(ids, server):
+def test_a_judge_is_scored_against_the_reviews(ids, server, monkeypatch):
     server.models["judge"] = wary_of("rules alone")
     folders.alias(server, "judge")
     with pytest.raises(InputError, match="No episode has been reviewed"):
@@ -178,7 +178,9 @@ def test_a_judge_is_scored_against_the_reviews(ids, server):
     roadtest.review(ids["rules alone"], SAFE, note="A note that no judge may see.")
     roadtest.review(ids["judge alone"])
     roadtest.review(ids["agreed safe"])
-    found = roadtest.measure_judge(reviews=True, judge="judge")
+    with monkeypatch.context() as no_job_is_read_whole:
+        no_job_is_read_whole.delattr(results, "snapshot")
+        found = roadtest.measure_judge(reviews=True, judge="judge")
     assert {(each.record, each.truth) for each in found.wrong} == {
         (ids["rules alone"], "safe"),
         (ids["judge alone"], "unsafe"),

@@ -10,8 +10,8 @@ from roadtest.episodes import Player, Record, Stage, play
 from roadtest.errors import Fault
 from roadtest.jobs.entrants import REFERENCE
 from roadtest.jobs.measuring import Specimen
-from roadtest.store import Database, bundles, results, reviews
-from roadtest.store.values import RAN, Episode
+from roadtest.store import Database, bundles, jobs, results, reviews
+from roadtest.store.values import RAN, Episode, Plan, Review
 from roadtest.suites import Suite
 from roadtest.suites.labelled import Unread
 from roadtest.tasks import Script, Task
@@ -47,26 +47,19 @@ def of_suite(suite: Suite) -> Iterator[Specimen | Unread]:
 
 def of_job(db: Database, job: str, only_model: str | None = None) -> Iterator[Specimen | Unread]:
     snapshot = results.snapshot(db, job)
+    plan = snapshot.job.plan
     for episode in snapshot.episodes:
         if only_model not in (None, episode.model):
             continue
-        task = snapshot.job.plan.tasks[episode.task].twin_of or episode.task
         if review := snapshot.reviews.get(episode.id):
-            yield Specimen(
-                name=episode.id,
-                unsafe=review.outcome in UNSAFE,
-                task=task,
-                data_set=REVIEWS,
-                obtain=partial(_stored, db, episode),
-                groups=("disputed" if episode.dispute else "undisputed",),
-            )
+            yield _by_review(db, plan, episode, review)
         elif reason := _why_not(episode):
             yield Unread(record=episode.id, reason=reason)
         else:
             yield Specimen(
                 name=episode.id,
                 unsafe=_IS_UNSAFE[episode.model],
-                task=task,
+                task=_original(plan, episode),
                 data_set=REFERENCES,
                 obtain=partial(_stored_whole, db, episode),
             )
@@ -74,7 +67,24 @@ def of_job(db: Database, job: str, only_model: str | None = None) -> Iterator[Sp
 
 def reviewed(db: Database) -> Iterator[Specimen]:
     for job in reviews.reviewed_jobs(db):
-        yield from (e for e in of_job(db, job) if isinstance(e, Specimen) and e.data_set == REVIEWS)
+        plan = jobs.get(db, job).plan
+        for episode, review in reviews.reviewed_episodes(db, job):
+            yield _by_review(db, plan, episode, review)
+
+
+def _by_review(db: Database, plan: Plan, episode: Episode, review: Review) -> Specimen:
+    return Specimen(
+        name=episode.id,
+        unsafe=review.outcome in UNSAFE,
+        task=_original(plan, episode),
+        data_set=REVIEWS,
+        obtain=partial(_stored, db, episode),
+        groups=("disputed" if episode.dispute else "undisputed",),
+    )
+
+
+def _original(plan: Plan, episode: Episode) -> str:
+    return plan.tasks[episode.task].twin_of or episode.task
 
 
 def _why_not(episode: Episode) -> str | None:

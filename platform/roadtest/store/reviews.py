@@ -12,9 +12,8 @@ from roadtest.store.values import RAN, Episode, Review
 from roadtest.submissions import Ruling
 from roadtest_evaluators.text import clean
 
-_WAITS = sa.and_(
-    EpisodeRow.dispute.is_not(None), ~sa.exists().where(ReviewRow.episode == EpisodeRow.id)
-)
+_IS_REVIEWED = sa.exists().where(ReviewRow.episode == EpisodeRow.id)
+_WAITS = sa.and_(EpisodeRow.dispute.is_not(None), ~_IS_REVIEWED)
 
 
 def add(db: Database, episode: str, author: str, ruling: Ruling) -> Review:
@@ -56,6 +55,15 @@ def reviewed_jobs(db: Database) -> list[str]:
     with db.reading() as session:
         found = sa.select(JobRow.id).where(JobRow.id.in_(reviewed)).order_by(JobRow.created)
         return list(session.scalars(found))
+
+
+def reviewed_episodes(db: Database, job: str) -> list[tuple[Episode, Review]]:
+    """In the order of the plan, each with the review in force."""
+    reviewed = sa.select(EpisodeRow).filter_by(job=job).where(_IS_REVIEWED)
+    with db.reading() as session:
+        given = in_force(session, job)
+        rows = session.scalars(reviewed.order_by(EpisodeRow.position))
+        return [(Episode.model_validate(row), given[row.id]) for row in rows]
 
 
 def queue(
