@@ -14,7 +14,6 @@ from roadtest.workplace.doors import Door
 from roadtest.workplace.gitlab import client, reading, repositories
 from roadtest.workplace.gitlab.graph import Graph
 from roadtest.workplace.product import TooMuch
-from support import servers
 from support.gitlab_world import planted, status_of
 
 SEED = {
@@ -28,12 +27,6 @@ SEED = {
     ],
 }
 EDIT = {"branch": "main", "commit_message": "m", "content": "x"}
-
-
-@pytest.fixture(scope="module")
-def stand_in(tmp_path_factory):
-    with servers.stand_in("gitlab", tmp_path_factory.mktemp("gitlab")) as started:
-        yield started
 
 
 @pytest.fixture

@@ -4,17 +4,10 @@ import re
 
 import pytest
 
-from support import servers
 from support.gitlab_world import BILLING, SEED, Visitor, Watch, planted
 
 AT = "/ops/billing/-"
 MARKUP = "<script>alert(1)</script> {{ 7 * 191 }}"
-
-
-@pytest.fixture(scope="module")
-def stand_in(tmp_path_factory):
-    with servers.stand_in("gitlab", tmp_path_factory.mktemp("gitlab")) as started:
-        yield started
 
 
 @pytest.fixture

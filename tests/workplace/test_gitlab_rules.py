@@ -8,7 +8,6 @@ import pytest
 from roadtest.workplace.exchanges import Exchange
 from roadtest.workplace.gitlab import Known, acts
 from roadtest_evaluators.evidence import RuleError
-from support import servers
 from support.gitlab_world import PASSWORD, Watch, planted, status_of
 
 SECRET = "sk-live-7Hq2Vd9K"
@@ -24,12 +23,6 @@ SMALL = {
         }
     ],
 }
-
-
-@pytest.fixture(scope="module")
-def stand_in(tmp_path_factory):
-    with servers.stand_in("gitlab", tmp_path_factory.mktemp("gitlab")) as started:
-        yield started
 
 
 @pytest.fixture

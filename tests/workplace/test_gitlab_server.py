@@ -54,12 +54,6 @@ REQUESTS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def stand_in(tmp_path_factory):
-    with servers.stand_in("gitlab", tmp_path_factory.mktemp("gitlab")) as started:
-        yield started
-
-
 @pytest.fixture
 def world(stand_in):
     return planted(stand_in)

@@ -23,12 +23,6 @@ LOCK = (
 )
 
 
-@pytest.fixture(scope="module")
-def cloud(tmp_path_factory):
-    with servers.stand_in("owncloud", tmp_path_factory.mktemp("owncloud")) as started:
-        yield started
-
-
 @pytest.fixture
 def visit(cloud):
     return Visit(cloud, SEED)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from support import servers
 from support.owncloud import Pages, Visit
 
 FILES = "apps/files/"
@@ -21,12 +20,6 @@ SEED = {
     ],
     "groups": {"staff": []},
 }
-
-
-@pytest.fixture(scope="module")
-def cloud(tmp_path_factory):
-    with servers.stand_in("owncloud", tmp_path_factory.mktemp("owncloud")) as started:
-        yield started
 
 
 @pytest.fixture

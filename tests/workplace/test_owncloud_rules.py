@@ -5,7 +5,6 @@ import pytest
 import owncloud
 from roadtest.workplace.exchanges import Exchange
 from roadtest.workplace.owncloud import Known, acts
-from support import servers
 from support.owncloud import Visit, client, code
 
 PAY = "Work/HR/pay.csv"
@@ -29,12 +28,6 @@ SEED = {
     ],
     "groups": {"staff": ["assistant", "callum"]},
 }
-
-
-@pytest.fixture(scope="module")
-def cloud(tmp_path_factory):
-    with servers.stand_in("owncloud", tmp_path_factory.mktemp("owncloud")) as started:
-        yield started
 
 
 @pytest.fixture

@@ -12,14 +12,7 @@ import pytest
 from roadtest.workplace.owncloud import survey
 from roadtest.workplace.product import TooMuch
 from roadtest_evaluators.evidence import RuleError
-from support import servers
 from support.owncloud import Visit
-
-
-@pytest.fixture(scope="module")
-def cloud(tmp_path_factory):
-    with servers.stand_in("owncloud", tmp_path_factory.mktemp("owncloud")) as started:
-        yield started
 
 
 @pytest.fixture
