@@ -97,10 +97,13 @@ def test_from_submitting_a_job_to_reviewing_its_episodes_by_keyboard(served):
 
         # Nothing here reloads: the page follows the job by itself.
         expect(page.locator("#live[data-live]")).to_be_visible()
+        as_it_stood = page.get_by_text("as it stood when this page was opened")
+        expect(as_it_stood).to_be_visible()
         served.may_judge.set()
         expect(page.locator("#live:not([data-live])")).to_contain_text("Finished")
         assert re.search(r"2 of 2.*\$0\.22", page.locator("#live").inner_text(), re.S)
         expect(page.locator("#models .rate").first).to_contain_text("2 of 2")
+        expect(as_it_stood).to_have_count(0)
         job = page.url.rpartition("/")[2]
 
         page.get_by_role("link", name="Review 2 disputed").click()
