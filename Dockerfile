@@ -4,7 +4,6 @@ FROM ${PYTHON_IMAGE}
 ARG PIP_INDEX_URL
 ENV SSL_CERT_FILE=/etc/ssl/roadtest.pem REQUESTS_CA_BUNDLE=/etc/ssl/roadtest.pem \
     ROADTEST_HOME=/tmp/roadtest
-ENTRYPOINT []
 CMD ["roadtest", "--help"]
 
 # Behind a proxy that inspects TLS, put its certificate in deploy/ as a .crt file.
