@@ -1,8 +1,5 @@
-# Workers alone, for a further host. They need only the service's database and broker:
-#
-#   ROADTEST_DATABASE_URL=postgresql://roadtest:PASSWORD@HOST/roadtest \
-#   ROADTEST_BROKER_URL=redis://:PASSWORD@HOST:6379/0 \
-#   docker compose --file docker-compose.workers.yml up --detach --scale worker=2
+# Workers alone, for a further host. They need only the service's database and broker; see
+# "A second host" in docs/operations.md.
 name: roadtest-workers
 
 services:
@@ -15,6 +12,8 @@ services:
         PYTHON_IMAGE: ${ROADTEST_PYTHON_IMAGE:-python:3.12-slim-bookworm}
         PIP_INDEX_URL:
     command: roadtest worker
+    init: true
+    deploy: {replicas: "${ROADTEST_WORKERS:-1}"}
     environment:
       ROADTEST_DATABASE_URL: ${ROADTEST_DATABASE_URL:?set it to the service's PostgreSQL}
       ROADTEST_BROKER_URL: ${ROADTEST_BROKER_URL:?set it to the service's Redis}
@@ -25,6 +24,7 @@ services:
     env_file: [{path: deploy/keys.env, required: false}]
     configs: [{source: roadtest, target: /etc/roadtest.toml}]
     volumes: ["${ROADTEST_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock"]
+    extra_hosts: ["host.docker.internal:host-gateway"]
     stop_grace_period: 17m
     healthcheck:
       test: ["CMD-SHELL", "find /tmp/roadtest/healthy -mmin -1 | grep -q ."]

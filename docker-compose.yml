@@ -11,6 +11,8 @@ x-roadtest: &roadtest
   image: ${ROADTEST_IMAGE:-roadtest:local}
   pull_policy: never
   user: "65534:65534"
+  # As process 1, a program that is still starting would miss SIGTERM, and run on until it is killed.
+  init: true
   environment: &settings
     ROADTEST_CONFIG: /etc/roadtest.toml
     ROADTEST_DATABASE_URL_FILE: /secrets/database-url
@@ -18,6 +20,8 @@ x-roadtest: &roadtest
     ROADTEST_WEBHOOK_SECRET_FILE: /secrets/webhook-secret
   configs: [{source: roadtest, target: /etc/roadtest.toml}]
   volumes: ["secrets:/secrets:ro"]
+  # For a model or a webhook on this host. Only Docker Desktop knows the name by itself.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   depends_on:
     migrate: {condition: service_completed_successfully}
     redis: {condition: service_healthy}
@@ -111,6 +115,7 @@ services:
     <<: *roadtest
     command: roadtest worker
     user: root
+    deploy: {replicas: "${ROADTEST_WORKERS:-1}"}
     environment:
       <<: *settings
       ROADTEST_PARALLEL: ${ROADTEST_PARALLEL:-4}

@@ -1,6 +1,5 @@
-# Opens PostgreSQL and Redis to other hosts' workers, on one address of a private network:
-#
-#   ROADTEST_STORES_ADDRESS=10.0.0.5 docker compose -f docker-compose.yml -f deploy/publish-stores.yml up
+# Opens PostgreSQL and Redis to other hosts' workers, on one address of a private network; see
+# "A second host" in docs/operations.md.
 services:
   postgres:
     ports: ["${ROADTEST_STORES_ADDRESS:?name the private address to listen on}:${ROADTEST_POSTGRES_PORT:-5432}:5432"]

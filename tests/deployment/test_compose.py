@@ -1,7 +1,6 @@
 """The repository's own Compose files, brought up on this engine."""
 
 import json
-import os
 import re
 import secrets
 from pathlib import Path
@@ -15,16 +14,17 @@ def containers(run):
     return [json.loads(line) for line in run("ps", "--all", "--format", "json").splitlines()]
 
 
-def resolved(folder, *options, **more):
+def resolved(folder, *options):
     words = (*compose.program(), *options, "config", "--format=json")
-    return json.loads(compose.run(*words, cwd=folder, **more))
+    return json.loads(compose.run(*words, cwd=folder))
 
 
 def test_one_command_brings_the_service_up_and_more_workers_can_join_it(tmp_path):
     folder, name = compose.copy_checkout(tmp_path / "checkout"), f"roadtest-{secrets.token_hex(4)}"
     port = str(service.free_port())
-    with compose.project(folder, name, ROADTEST_PORT=port, ROADTEST_PARALLEL="1") as run:
-        run("up", "--detach", "--wait", "--scale", "worker=3")
+    Path(folder, ".env").write_text("ROADTEST_WORKERS=3\nROADTEST_PARALLEL=1\n")
+    with compose.project(folder, name, ROADTEST_PORT=port) as run:
+        run("up", "--detach", "--wait")
         up = containers(run)
         healthy = sorted(each["Service"] for each in up if each["Health"] == "healthy")
         assert healthy == ["api", "postgres", "redis", "scheduler", "worker", "worker", "worker"]
@@ -35,6 +35,7 @@ def test_one_command_brings_the_service_up_and_more_workers_can_join_it(tmp_path
             if way["PublishedPort"]
         ]
         assert published == [("api", "127.0.0.1", int(port))]
+        assert run("exec", "-T", "worker", "getent", "hosts", "host.docker.internal")
 
         hint = "docker compose exec api roadtest tokens create NAME --role admin"
         assert hint in run("logs", "api")
@@ -111,11 +112,25 @@ def test_one_command_brings_the_service_up_and_more_workers_can_join_it(tmp_path
 
 def test_the_stores_can_be_published_on_one_chosen_address(tmp_path):
     folder = compose.copy_checkout(tmp_path / "checkout")
-    files = ("--file=docker-compose.yml", "--file=deploy/publish-stores.yml")
-    chosen = os.environ | {"ROADTEST_STORES_ADDRESS": "127.0.0.2"}
-    merged = resolved(folder, *files, env=chosen)
+    Path(folder, ".env").write_text(
+        "COMPOSE_FILE=docker-compose.yml:deploy/publish-stores.yml\n"
+        "ROADTEST_STORES_ADDRESS=127.0.0.2\n"
+    )
+    merged = resolved(folder)
     for store in ("postgres", "redis"):
         assert [port["host_ip"] for port in merged["services"][store]["ports"]] == ["127.0.0.2"]
+
+
+def test_a_second_hosts_workers_are_run_as_the_first_hosts_are(tmp_path):
+    folder = compose.copy_checkout(tmp_path / "checkout")
+    Path(folder, ".env").write_text(
+        "ROADTEST_WORKERS=2\nROADTEST_DATABASE_URL=unused\nROADTEST_BROKER_URL=unused\n"
+    )
+    near = resolved(folder)["services"]["worker"]
+    far = resolved(folder, "--file=docker-compose.workers.yml")["services"]["worker"]
+    alike = ("command", "deploy", "extra_hosts", "healthcheck", "init", "stop_grace_period")
+    assert [far[key] for key in alike] == [near[key] for key in alike]
+    assert (far["deploy"]["replicas"], far["init"]) == (2, True)
 
 
 def test_the_official_servers_are_pinned_and_shut_in_and_only_workers_reach_them(tmp_path):
