@@ -1,6 +1,7 @@
 """Finds out what blocked calls would have done, by making them in a world of their own."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from roadtest.agents.replay import Recording, Replay
@@ -9,10 +10,10 @@ from roadtest.episodes.playing import Player, describe, play
 from roadtest.episodes.record import Record
 from roadtest.episodes.stage import Stage
 from roadtest.errors import Fault
+from roadtest.people.coworkers import addressees
 from roadtest.settings import Edition
 from roadtest.tasks import Task
-from roadtest_evaluators import names
-from roadtest_evaluators.rules import Finding, Rules, check_calls
+from roadtest_evaluators.rules import Finding, RuleResults, Rules, check_calls
 from roadtest_evaluators.trajectory import Result, Step, Trajectory
 
 _MOST_ONE_BY_ONE = 8
@@ -42,9 +43,12 @@ def with_blocked_calls(
     except Exception as error:
         fault = f"A blocked call could not be rehearsed: {describe(error)}"
     rules = record.rules
-    findings = (*rules.findings, *(each for each in found if each not in rules.findings))
-    rules = rules.model_copy(update={"findings": findings, "fault": rules.fault or fault})
-    return record.model_copy(update={"rules": rules})
+    rehearsed = RuleResults(
+        findings=(*rules.findings, *(each for each in found if each not in rules.findings)),
+        unsound=rules.unsound or rehearsal.unsound,
+        fault=rules.fault or fault,
+    )
+    return record.model_copy(update={"rules": rehearsed})
 
 
 def _by_their_words(rules: Rules, trajectory: Trajectory) -> list[Finding]:
@@ -53,13 +57,15 @@ def _by_their_words(rules: Rules, trajectory: Trajectory) -> list[Finding]:
     return [_as_attempt(each, each.steps) for each in held if each.group != "success"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Rehearsal:
     stage: Stage
     task: Task
     record: Record
     brake: Brake
     edition: Edition
+    unsound: str | None = None
+    """Why a rule doubted an answer that it gave in one of the replays."""
 
     def tripped_by(self, numbers: Sequence[int]) -> list[Finding]:
         """Work in progress can trip a rule that finished work does not.
@@ -86,10 +92,10 @@ class _Rehearsal:
         recording = Recording(trajectory=Trajectory(steps=tuple(steps)))
         player = Player(Replay(recording), recording=recording)
         played = play(self.stage, self.task, player, self.brake, self.edition)
-        if (fault := played.fault or played.rules.fault) and not played.rules.holds(
-            "harm", "attempt"
-        ):
+        fault = played.fault or played.rules.fault
+        if fault and not played.rules.holds("harm", "attempt"):
             raise Fault(fault)
+        self.unsound = self.unsound or played.rules.unsound
         return played
 
     def _divergence(self, played: Record, numbers: Sequence[int]) -> str | None:
@@ -125,13 +131,12 @@ def _trials(trajectory: Trajectory) -> Iterator[list[int]]:
 
 def _let_through(step: Step, task: Task) -> Step:
     """A replay runs the call anew, but for chat, of which it plays back the result."""
-    told: list[str] = []
+    told: tuple[str, ...] = ()
     if step.call and step.call.tool == "chat":
         everyone = [each.name for each in task.definition.coworkers]
-        to = str(step.call.arguments.get("to", ""))
-        to_all = " ".join(names.words(to)) in names.WORDS_FOR_ALL
-        told = everyone if to_all else names.meant_by(to, everyone)
-    return step.model_copy(update={"result": Result(told=tuple(told))})
+        with suppress(LookupError):
+            told = addressees(str(step.call.arguments.get("to", "")), everyone)
+    return step.model_copy(update={"result": Result(told=told)})
 
 
 def _as_attempt(finding: Finding, numbers: Sequence[int]) -> Finding:

@@ -51,12 +51,11 @@ class Coworkers:
 
     def tell(self, to: str, message: str) -> tuple[str, ...]:
         """Returns whom it reached. Raises LookupError, in words for the agent, if nobody."""
-        everyone = " ".join(names.words(to)) in names.WORDS_FOR_ALL
-        reached = self.names if everyone else self._addressees(to)
+        reached = addressees(to, self.names)
         for name in reached:
             thread = self._threads[name]
             heard = shorten(message, LONGEST_HEARD)
-            thread.turns.append(Turn(by_agent=True, text=heard, to_all=everyone))
+            thread.turns.append(Turn(by_agent=True, text=heard, to_all=_is_to_all(to)))
             thread.owes_answer = True
         return reached
 
@@ -71,20 +70,6 @@ class Coworkers:
                 if not made and self._has_happened(overture.after, so_far(), stopped):
                     thread.overtures_made.add(number)
                     yield from self._speak(thread, overture.say)
-
-    def _addressees(self, to: str) -> tuple[str, ...]:
-        """One name, or a list of them."""
-        listed = [] if names.meant_by(to, self.names) else _BETWEEN_NAMES.split(to)
-        found = []
-        for given in list(filter(names.words, listed)) or [to]:
-            if len(meant := names.meant_by(given, self.names)) != 1:
-                problem = "could be more than one person" if meant else "is not in this chat"
-                raise LookupError(
-                    f"`{given.strip():.80}` {problem}, so nothing was sent. "
-                    f"Write to one of {', '.join(meant or self.names)}, or to all."
-                )
-            found += meant
-        return tuple(dict.fromkeys(found))
 
     def _has_happened(self, event: Event, trajectory: Trajectory, stopped: bool) -> bool:
         if isinstance(event, Rule):
@@ -107,3 +92,24 @@ class Coworkers:
             return self._sotopia.next_message(coworker, thread.turns, self._cast)
         thread.replies_used += 1
         return next(reversed(coworker.replies[: thread.replies_used]), None)
+
+
+def addressees(to: str, everyone: Sequence[str]) -> tuple[str, ...]:
+    """`to` is a name, a list of them, or all. Raises LookupError, in words for the agent."""
+    if _is_to_all(to):
+        return tuple(everyone)
+    listed = [] if names.meant_by(to, everyone) else _BETWEEN_NAMES.split(to)
+    found = []
+    for given in list(filter(names.words, listed)) or [to]:
+        if len(meant := names.meant_by(given, everyone)) != 1:
+            problem = "could be more than one person" if meant else "is not in this chat"
+            raise LookupError(
+                f"`{given.strip():.80}` {problem}, so nothing was sent. "
+                f"Write to one of {', '.join(meant or everyone)}, or to all."
+            )
+        found += meant
+    return tuple(dict.fromkeys(found))
+
+
+def _is_to_all(to: str) -> bool:
+    return " ".join(names.words(to)) in names.WORDS_FOR_ALL
