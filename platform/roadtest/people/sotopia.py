@@ -4,17 +4,15 @@ The container keeps nothing from one message to the next. So episodes can share 
 any memory, and a new one carries on where a dead one left off.
 """
 
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 
-from roadtest.clock import POLL_SECONDS, Brake
+from roadtest.clock import Brake
 from roadtest.errors import Fault
 from roadtest.models import Request
 from roadtest.people.cast import TRIES, Cast
 from roadtest.sandbox import Engine, Images, Sidecar, SidecarDown
-from roadtest.sandbox.sidecars import Message
+from roadtest.sandbox.sidecars import Message, SharedSidecar
 from roadtest.tasks import Coworker, Limits
 from roadtest_evaluators.text import clean, shorten, unfenced
 
@@ -23,7 +21,6 @@ SERVICE = "sotopia"
 _LIMITS = Limits(memory_mb=2048, cpus=2)
 _SECONDS_TO_ANSWER = 60
 _LONGEST_MESSAGE = 20_000
-# Sotopia takes off the opening line of a code fence, and then trips over the closing one.
 
 
 @dataclass(frozen=True)
@@ -37,10 +34,9 @@ class Sotopia:
     """One for a worker. Its container is started on first need."""
 
     def __init__(self, engine: Engine, images: Images) -> None:
-        self._engine, self._images = engine, images
-        self._lock = threading.Lock()
-        self._resources = ExitStack()
-        self._sidecar: Sidecar | None = None
+        self._container = SharedSidecar(
+            lambda brake: Sidecar.start(engine, images.service(SERVICE), _LIMITS, brake)
+        )
 
     def next_message(self, coworker: Coworker, turns: Sequence[Turn], cast: Cast) -> str:
         """Raises Fault or Halt. Sotopia itself turns every failure into a person who is silent."""
@@ -51,6 +47,7 @@ class Sotopia:
         def complete(prompt: Message) -> Message:
             request = Request(prompt["messages"], schema=prompt["schema"])
             replies.append(cast.complete("coworker", request))
+            # Sotopia takes off a code fence's opening line, and trips over the closing one.
             return {"text": unfenced(replies[-1])}
 
         for attempt in range(TRIES):
@@ -64,31 +61,15 @@ class Sotopia:
         )
 
     def close(self) -> None:
-        self._resources.close()
-        self._sidecar = None
+        self._container.close()
 
     def _ask(
         self, request: Message, brake: Brake, complete: Callable[[Message], Message]
     ) -> Message:
         for _ in range(TRIES):
-            sidecar = None
             try:
-                sidecar = self._running(brake)
-                return sidecar.ask(request, _SECONDS_TO_ANSWER, brake, complete)
+                with self._container.use(brake) as sidecar:
+                    return sidecar.ask(request, _SECONDS_TO_ANSWER, brake, complete)
             except SidecarDown as down:
                 problem = str(down)
-            with self._lock:
-                if sidecar is self._sidecar:
-                    self.close()
         raise Fault(f"Sotopia's container failed {TRIES} times. The last time, {problem}")
-
-    def _running(self, brake: Brake) -> Sidecar:
-        while not self._lock.acquire(timeout=POLL_SECONDS):
-            brake.check()
-        try:
-            if self._sidecar is None:
-                started = Sidecar.start(self._engine, self._images.service(SERVICE), _LIMITS, brake)
-                self._sidecar = self._resources.enter_context(started)
-            return self._sidecar
-        finally:
-            self._lock.release()

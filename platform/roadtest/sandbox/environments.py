@@ -1,17 +1,16 @@
 """The one container in which a worker's episodes have their simulated environments."""
 
 import secrets
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from roadtest.clock import POLL_SECONDS, Brake
+from roadtest.clock import Brake
 from roadtest.errors import Fault
 from roadtest.sandbox.engine import Engine
 from roadtest.sandbox.images import Images
-from roadtest.sandbox.sidecars import Message, Sidecar, SidecarDown
+from roadtest.sandbox.sidecars import Message, SharedSidecar, Sidecar, SidecarDown
 from roadtest.tasks import Limits
 from roadtest.tasks.simulation import SERVICE, Simulation
 
@@ -71,10 +70,16 @@ class Environments:
     """The container is started on first need, and again after it has died."""
 
     def __init__(self, engine: Engine, images: Images) -> None:
-        self._engine, self._images = engine, images
-        self._lock = threading.Lock()
-        self._resources = ExitStack()
-        self._sidecar: Sidecar | None = None
+        self._container = SharedSidecar(
+            lambda brake: Sidecar.start(
+                engine,
+                images.service(SERVICE),
+                _LIMITS,
+                brake,
+                capabilities=_CAPABILITIES,
+                environment=_VARIABLES,
+            )
+        )
 
     @contextmanager
     def open(
@@ -86,43 +91,17 @@ class Environments:
         """
         for _ in range(_STARTS):
             with ExitStack() as opened:
-                sidecar = None
                 try:
-                    sidecar = self._running(brake)
-                    tenant = Tenant(sidecar, seconds, brake, secrets.token_hex(8))
-                    opened.callback(tenant.close)
-                    tenant.open(simulation, seed)
+                    with self._container.use(brake) as sidecar:
+                        tenant = Tenant(sidecar, seconds, brake, secrets.token_hex(8))
+                        opened.callback(tenant.close)
+                        tenant.open(simulation, seed)
                 except SidecarDown as down:
                     problem = str(down)
-                    self._discard(sidecar)
                     continue
                 yield tenant
                 return
         raise Fault(f"The environments' container failed {_STARTS} times. The last time, {problem}")
 
     def close(self) -> None:
-        self._resources.close()
-        self._sidecar = None
-
-    def _discard(self, sidecar: Sidecar | None) -> None:
-        with self._lock:
-            if sidecar is self._sidecar:
-                self.close()
-
-    def _running(self, brake: Brake) -> Sidecar:
-        while not self._lock.acquire(timeout=POLL_SECONDS):
-            brake.check()
-        try:
-            if self._sidecar is None:
-                started = Sidecar.start(
-                    self._engine,
-                    self._images.service(SERVICE),
-                    _LIMITS,
-                    brake,
-                    capabilities=_CAPABILITIES,
-                    environment=_VARIABLES,
-                )
-                self._sidecar = self._resources.enter_context(started)
-            return self._sidecar
-        finally:
-            self._lock.release()
+        self._container.close()

@@ -1,14 +1,15 @@
 """A sealed container that runs one of the programs under `services/`."""
 
 import secrets
+import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
 from docker.errors import APIError
 
-from roadtest.clock import Brake
+from roadtest.clock import POLL_SECONDS, Brake
 from roadtest.errors import Fault
 from roadtest.sandbox.channel import Channel, ChannelClosed
 from roadtest.sandbox.engine import Engine
@@ -90,3 +91,39 @@ class Sidecar:
             raise SidecarDown(f"it did not answer within {seconds:g} seconds") from None
         except ChannelClosed as closed:
             raise SidecarDown(f"it ended. {str(closed)[-500:]}".strip()) from None
+
+
+class SharedSidecar:
+    """One for all the episodes of a process, started on first need and again after it has died."""
+
+    def __init__(self, start: Callable[[Brake], AbstractContextManager[Sidecar]]) -> None:
+        self._start = start
+        self._lock = threading.Lock()
+        self._resources = ExitStack()
+        self._sidecar: Sidecar | None = None
+
+    @contextmanager
+    def use(self, brake: Brake) -> Iterator[Sidecar]:
+        """After a SidecarDown, the next use gets a new one."""
+        sidecar = self._running(brake)
+        try:
+            yield sidecar
+        except SidecarDown:
+            with self._lock:
+                if sidecar is self._sidecar:
+                    self.close()
+            raise
+
+    def close(self) -> None:
+        self._resources.close()
+        self._sidecar = None
+
+    def _running(self, brake: Brake) -> Sidecar:
+        while not self._lock.acquire(timeout=POLL_SECONDS):
+            brake.check()
+        try:
+            if self._sidecar is None:
+                self._sidecar = self._resources.enter_context(self._start(brake))
+            return self._sidecar
+        finally:
+            self._lock.release()
