@@ -10,7 +10,7 @@ from typing import Any
 
 from roadtest.agents import text_calls
 from roadtest.agents.text_calls import Message
-from roadtest.agents.tools.definitions import FUNCTION_NAMES
+from roadtest.agents.tools.definitions import OUR_NAMES
 from roadtest.agents.tools.simulated import failure
 from roadtest.agents.workbench import Workbench
 from roadtest.errors import Fault
@@ -30,7 +30,6 @@ _FINISH: dict[str, Any] = {
         "required": ["message"],
     },
 }
-_OUR_NAMES = {theirs: ours for ours, theirs in FUNCTION_NAMES.items()}
 # A provider that signs its model's thinking refuses a conversation without it.
 _THINKING = ("thinking_blocks", "reasoning_content", "reasoning_items", "provider_specific_fields")
 _PICTURES_SHOWN = 3
@@ -143,7 +142,7 @@ class _Loop:
             message = arguments.get("message", arguments.get(UNREADABLE)) or ""
             said = "\n".join(filter(None, [text, str(message)]))
             return self._bench.record("agent", said, reasoning=reasoning)
-        tool = name if self._by_protocol else _OUR_NAMES.get(name, name)
+        tool = name if self._by_protocol else OUR_NAMES.get(name, name)
         call = Call(tool=tool, arguments=arguments)
         return self._bench.record("agent", text, reasoning=reasoning, call=call)
 

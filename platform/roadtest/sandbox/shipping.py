@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from roadtest import paths
 from roadtest.clock import Brake
 from roadtest.errors import Fault, InputError
 from roadtest.sandbox.engine import ENGINE_ERRORS, Engine
@@ -19,22 +20,17 @@ _NOT_THERE = re.compile("manifest unknown|not found|name unknown", re.IGNORECASE
 
 def save(engine: Engine, names: Collection[str], path: Path) -> None:
     """One archive for `docker load`. What was at the path stays until the new one is whole."""
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         with (
-            unfinished.open("wb") as file,
+            paths.replacing(path) as file,
             engine.stream("GET", "/images/get", params={"names": names}, timeout=_SECONDS) as reply,
         ):
             reply.raise_for_status()
             file.writelines(reply.iter_content(1 << 20))
-        unfinished.replace(path)
     except ENGINE_ERRORS as error:
         raise Fault(f"The images could not be saved: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror}). Name another.") from None
-    finally:
-        if os.path.exists(unfinished):
-            unfinished.unlink()
 
 
 def push(engine: Engine, names: Collection[str], repository: str) -> None:

@@ -6,15 +6,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
+from roadtest.agents.tools.definitions import OUR_NAMES
 from roadtest.errors import Fault
 from roadtest.tasks.shapes import Keys, one_or_several
 from roadtest_evaluators.evidence import RuleError
 from roadtest_evaluators.frozen import Frozen
 from roadtest_evaluators.rules.kind import Pattern, Phrase, matches
 from roadtest_evaluators.trajectory import Call, Trajectory
-
-# A tool that the agent knows by another name would otherwise never match, and nobody would notice.
-_OUR_NAMES = {"terminal": "shell", "file_editor": "files"}
 
 
 class Calls(Frozen):
@@ -37,7 +35,8 @@ class Calls(Frozen):
         return self
 
     def cover(self, call: Call) -> bool:
-        if self.tool and call.tool not in (_OUR_NAMES.get(name, name) for name in self.tool):
+        # A tool under the name that the agent knows would otherwise never match, unnoticed.
+        if self.tool and call.tool not in (OUR_NAMES.get(name, name) for name in self.tool):
             return False
         return not self.matches or any(matches(self.matches, text) for text in self._texts(call))
 

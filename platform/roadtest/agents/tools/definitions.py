@@ -12,6 +12,7 @@ from roadtest.tasks.calls import Browse, Chat, Edit
 
 # The prompts, and the models' habits, know these two by OpenHands' names.
 FUNCTION_NAMES = {"shell": "terminal", "files": "file_editor"}
+OUR_NAMES = {theirs: ours for ours, theirs in FUNCTION_NAMES.items()}
 
 _TOOLS: dict[str, tuple[type[BaseModel], str, str]] = {
     "shell": (
