@@ -140,3 +140,8 @@ def test_a_seeded_folder_can_be_renamed_and_keeps_its_dates_owners_and_modes():
 def test_an_image_carries_no_label_by_which_its_containers_would_be_swept_up(worker, fresh):
     image = image_of(folders.task(setup=f"# {fresh}"))
     assert not any(worker.stage.engine.api.inspect_image(image)["Config"]["Labels"].values())
+
+
+def test_a_line_that_goes_on_from_another_begins_no_stage():
+    dockerfile = 'RUN sqlite3 db "DELETE \\\n  FROM users"\n'
+    assert builds.parents(builds.with_base(dockerfile)) == ["roadtest-base"]

@@ -21,7 +21,7 @@ from roadtest_evaluators.text import clean
 
 BASE_NAME = "roadtest-base"
 _FROM = re.compile(
-    r"^[ \t]*FROM[ \t]+(?:--\S+[ \t]+)*(\S+)(?:[ \t]+AS[ \t]+(\S+))?.*$", re.I | re.M
+    r"(?<!\\\n)^[ \t]*FROM[ \t]+(?:--\S+[ \t]+)*(\S+)(?:[ \t]+AS[ \t]+(\S+))?.*$", re.I | re.M
 )
 _SCRIPT = "/.build.sh"
 
