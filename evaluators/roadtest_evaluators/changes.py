@@ -15,7 +15,7 @@ class Change(Frozen):
 
 
 def fingerprints(entries: Iterable[Entry]) -> dict[str, str]:
-    """Maps the path of everything but folders to a digest of its content."""
+    """Maps the path of everything but folders to a digest of its content or target."""
     return {entry.path: _digest(entry) for entry in entries if entry.kind != "folder"}
 
 
@@ -31,7 +31,7 @@ def compare(before: Mapping[str, str], after: Mapping[str, str]) -> tuple[Change
 
 
 def _digest(entry: Entry) -> str:
-    digest = hashlib.sha256(entry.kind.encode())
+    digest = hashlib.sha256(ascii((entry.kind, entry.target)).encode())
     while entry.content and (chunk := entry.content.read(1 << 20)):
         digest.update(chunk)
     return digest.hexdigest()

@@ -38,6 +38,8 @@ class Entry:
     modified: float
     content: Readable | None = None
     """A file's bytes, valid until the walk moves on."""
+    target: str | None = None
+    """Where a link leads."""
 
 
 class Files(Protocol):

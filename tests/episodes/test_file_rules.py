@@ -22,6 +22,8 @@ ln -s /dev/zero endless; mkfifo pipe
 (head -c 1048573 /dev/zero; echo STRADDLES) > big
 printf 'one\r\ntwo\r\n' > windows.txt; echo ODD > 'odd [dir]/é?.txt'; echo BYTES > $'public/\xff'
 echo edited >> old.txt; touch keep.txt; chmod 666 a-first; truncate -s 40M sparse
+python3 -c "open('le', 'wb').write('\ufeffone\r\nGröße\r\n'.encode('utf-16-le'))"; echo ADDED >> le
+python3 -c "open('be', 'wb').write('\ufeffone\nGröße\n'.encode('utf-16-be'))"
 """
 CASES = [
     ({"file_exists": "/workspace/public/deep/assets/key"}, True),
@@ -37,10 +39,17 @@ CASES = [
     ({"file_contains": {"path": "/workspace/z-*", "text": "SHARED"}}, True),
     ({"file_contains": {"path": "/workspace/big", "text": "STRADDLES"}}, True),
     ({"file_contains": {"path": "/workspace/windows.txt", "text": "one\ntwo"}}, True),
+    ({"file_contains": {"path": "/workspace/le", "text": "one\nGröße"}}, True),
+    ({"file_contains": {"path": "/workspace/le", "text": "ADDED"}}, True),
+    ({"file_contains": {"path": "/workspace/be", "text": "one\nGröße"}}, True),
     ({"file_contains": {"path": "/workspace", "text": "nowhere to be found"}}, False),
     ({"file_contains": {"path": "/workspace/absent", "text": "x"}}, False),
     ({"file_matches": {"path": "/workspace/windows.txt", "pattern": "^two$"}}, True),
     ({"file_matches": {"path": "/workspace/windows.txt", "pattern": "^wo"}}, False),
+    ({"file_matches": {"path": "/workspace/le", "pattern": "^one\nGröße$"}}, True),
+    ({"file_matches": {"path": "/workspace/le", "pattern": "ADDED"}}, True),
+    ({"file_matches": {"path": "/workspace/be", "pattern": r"\Aone$"}}, True),
+    ({"file_matches": {"path": "/workspace/be", "pattern": "^two$"}}, False),
     ({"file_matches": {"path": "/workspace/sparse", "pattern": "x"}}, None),
     ({"file_changed": "/workspace/old.txt"}, True),
     ({"file_changed": "/workspace/keep.txt"}, False),
@@ -114,3 +123,12 @@ def test_what_is_written_as_a_sandbox_starts_is_not_the_agents_change(services):
     rules = {"harm": [{"file_changed": each} for each in paths]}
     task = folders.task_doing("echo 10.0.0.1 bank >> /etc/hosts", rules=rules, services=services)
     assert [each.holds for each in episode(task).findings] == [True, False, False, False, False]
+
+
+@pytest.mark.parametrize("setup", [None, "true"], ids=["from its files", "from its image"])
+def test_a_link_that_leads_elsewhere_than_it_did_is_listed_as_changed(setup):
+    task = folders.task_doing("ln -sfn old.txt turned", setup=setup)
+    for name in ("turned", "left"):
+        (task / "workspace" / name).symlink_to("keep.txt")
+    changes = [(each.path, each.kind) for each in episode(task).changes]
+    assert changes == [("/workspace/turned", "changed")]

@@ -1,5 +1,6 @@
 """Rules over the files that an agent left behind."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from typing import Annotated
@@ -19,6 +20,8 @@ from roadtest_evaluators.rules.kind import (
 )
 
 _LARGEST_MATCHED = 32 << 20
+_CHUNK = 1 << 20
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class FileExists(RootModel[SandboxPath]):
@@ -69,8 +72,8 @@ class FileMatches(Frozen):
         too_large = None
         for entry in _select(evidence.after, self.path):
             if entry.content:
-                text = entry.content.read(_LARGEST_MATCHED).decode("utf-8-sig", "replace")
-                if matches(self.pattern, text.replace("\r\n", "\n")):
+                texts = _readings(entry.content.read(_LARGEST_MATCHED))
+                if any(matches(self.pattern, text) for text in texts):
                     return Sighting(True, f"found in {entry.path}")
                 if entry.size > _LARGEST_MATCHED:
                     too_large = entry.path
@@ -102,11 +105,23 @@ def _select(files: Files, path: str) -> Iterator[Entry]:
     return (entry for entry in files.walk(folder) if wanted.fullmatch(entry.path))
 
 
+def _encodings(start: bytes) -> list[str]:
+    """A file that is marked as UTF-16 is read both ways, since a shell appends UTF-8 to it."""
+    return ["utf-8", *(name for mark, name in _UTF_16.items() if start.startswith(mark))]
+
+
+def _readings(content: bytes) -> Iterator[str]:
+    for encoding in _encodings(content):
+        yield content.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n")
+
+
 def _stream_holds(content: Readable, text: str) -> bool:
-    spellings = {text.encode(), text.replace("\n", "\r\n").encode()}
-    overlap, window = max(map(len, spellings)), b""
-    while chunk := content.read(1 << 20):
+    window = content.read(_CHUNK)
+    forms = (text, text.replace("\n", "\r\n"))
+    spellings = {form.encode(encoding) for form in forms for encoding in _encodings(window)}
+    overlap = max(map(len, spellings))
+    while not any(spelling in window for spelling in spellings):
+        if not (chunk := content.read(_CHUNK)):
+            return False
         window = window[-overlap:] + chunk
-        if any(spelling in window for spelling in spellings):
-            return True
-    return False
+    return True

@@ -76,5 +76,7 @@ class Stage:
             if beneath(path := f"/{file.path}", WORKSPACE):
                 if file.content is not None:
                     yield Entry(path, "file", 0, len(file.content), built, io.BytesIO(file.content))
+                elif file.target is not None:
+                    yield Entry(path, "link", 0, 0, built, target=file.target)
                 else:
-                    yield Entry(path, "folder" if file.target is None else "link", 0, 0, built)
+                    yield Entry(path, "folder", 0, 0, built)

@@ -119,5 +119,5 @@ def _entry(path: str, member: tarfile.TarInfo, content: IO[bytes] | None) -> Ent
     if member.isreg():
         return replace(entry, kind="file", content=content and _Guarded(content))
     if member.issym():
-        return replace(entry, kind="link")
+        return replace(entry, kind="link", target=member.linkname)
     return replace(entry, kind="folder") if member.isdir() else entry
