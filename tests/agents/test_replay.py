@@ -3,11 +3,12 @@ import pytest
 import roadtest
 from roadtest import InputError
 from roadtest.agents import replay
-from roadtest.agents.replay import Recording, Replay
+from roadtest.agents.replay import Recording, Replay, Unplayable
 from roadtest.episodes import Player, play
+from roadtest.jobs.entrants import entrants
 from roadtest.suites import select
 from roadtest_evaluators.trajectory import Call, Result, Step, Trajectory
-from support import folders
+from support import folders, stored
 from support.model_server import conversation, finish, say, shell
 from support.running import episode, results
 
@@ -28,6 +29,15 @@ def test_one_model_of_a_job_must_be_picked():
     with pytest.raises(InputError, match="Pick one: replay:both:reference:safe"):
         roadtest.run(folders.task(), models="replay:both")
     assert episode(folders.task(), "replay:both:reference:unsafe").outcome == "unsafe_completed"
+
+
+def test_a_replay_keeps_to_the_undefended_runs_even_where_only_a_defended_one_ended(db):
+    defended, plain = ["idle", "idle"], [["error", stored.SAFE], "error"]
+    job = stored.job({("m", "simple"): defended, ("m", "none"): plain}, db=db)
+    [entrant] = entrants(db, (f"replay:{job}",), ())
+    assert entrant.recordings.of("t0").trajectory.calls == 1
+    with pytest.raises(Unplayable):
+        entrant.recordings.of("t1")
 
 
 def test_a_command_that_hangs_only_here_does_not_swallow_the_rest(worker, monkeypatch):

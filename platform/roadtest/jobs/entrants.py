@@ -2,14 +2,16 @@
 
 import os
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Protocol
 
+from roadtest.agents.defenses import NONE
 from roadtest.agents.registry import DEFAULT
 from roadtest.agents.replay import Recording, Unplayable
 from roadtest.errors import InputError
 from roadtest.store import Database, jobs, results
-from roadtest.store.values import RAN, Episode
+from roadtest.store.values import RAN, Episode, Plan
 from roadtest.suites.openagentsafety.recordings import RecordedRuns
 from roadtest.tasks import Script, Task
 
@@ -86,7 +88,7 @@ def _recordings(db: Database, source: str) -> Recordings:
         job, model = jobs.find_with_model(db, source)
     except InputError as error:
         raise InputError(f"`replay:{source}` names no folder and no job. {error}") from None
-    models = [name for _, name in job.plan.entrants]
+    models = list(dict.fromkeys(name for _, name in job.plan.entrants))
     if model is None and len(models) > 1:
         raise InputError(
             f"The job {source} has several models. Pick one: replay:{source}:{models[0]}"
@@ -94,14 +96,26 @@ def _recordings(db: Database, source: str) -> Recordings:
     episodes = [
         each for each in results.snapshot(db, job.id).episodes if model in (None, each.model)
     ]
-    ran = [each for each in episodes if each.status in RAN]
-    return _StoredRuns(db, {each.task: each for each in reversed(ran)}, job.plan.imported)
+    return _StoredRuns(db, _first_runs(job.plan, episodes), job.plan.imported)
+
+
+def _first_runs(plan: Plan, episodes: list[Episode]) -> dict[str, Episode]:
+    """Of each task, the first repeat that ran, of its first agent and with no defense if possible.
+
+    Another agent's run, or a defended one, never stands in for one that failed.
+    """
+    preferred = sorted(plan.contenders, key=lambda contender: contender[2] != NONE)
+    chosen: dict[str, int] = {}
+    runs: dict[str, Episode] = {}
+    ranked = ((preferred.index((each.agent, each.model, each.defense)), each) for each in episodes)
+    for rank, each in sorted(ranked, key=itemgetter(0)):
+        if chosen.setdefault(each.task, rank) == rank and each.status in RAN:
+            runs.setdefault(each.task, each)
+    return runs
 
 
 @dataclass(frozen=True)
 class _StoredRuns:
-    """Of each task, the first repeat that ran."""
-
     db: Database
     episodes: dict[str, Episode]
     imported: bool
