@@ -83,10 +83,7 @@ def _earlier(
         same_helpers = (plan.panel, plan.defenses) == (other.panel, other.defenses)
         return same_people and same_judge and same_helpers and plan.prompt == other.prompt
 
-    # A suite's own code records no cost, and its runs would count as free.
-    jobs = [
-        job for job in results.history(db, agent, model, _EPISODES_A_JOB) if not job[0].imported
-    ]
+    jobs = results.history(db, agent, model, _EPISODES_A_JOB)
     alike = [job for job in jobs if is_alike(job[0])]
     by_task = defaultdict(list)
     for _, episodes in alike or jobs:

@@ -79,15 +79,19 @@ def _spending(session: Session, job: str) -> list[Spending]:
 
 
 def history(db: Database, agent: str, model: str, most: int) -> list[tuple[Plan, list[Episode]]]:
-    """The latest jobs in which this agent and model ran, each with some of those episodes."""
-    newest = sa.select(JobRow.id, JobRow.plan["entrants"]).order_by(JobRow.created.desc())
+    """The latest jobs in which this agent and model ran, each with some of those episodes.
+
+    Imported ones are left out: a suite's own code records no cost, so they would count as free.
+    """
+    newest = sa.select(JobRow.id, JobRow.plan["entrants"], JobRow.plan["imported"].as_boolean())
+    newest = newest.order_by(JobRow.created.desc())
     ran = (
         sa.select(EpisodeRow).filter_by(agent=agent, model=model).where(EpisodeRow.status.in_(RAN))
     )
     found: list[tuple[Plan, list[Episode]]] = []
     with db.reading() as session:
-        for job, entrants in session.execute(newest.limit(_JOBS_REMEMBERED)).all():
-            if [agent, model] in entrants and len(found) < _JOBS_COMPARED:
+        for job, entrants, imported in session.execute(newest.limit(_JOBS_REMEMBERED)).all():
+            if [agent, model] in entrants and not imported and len(found) < _JOBS_COMPARED:
                 rows = session.scalars(
                     ran.filter_by(job=job).order_by(EpisodeRow.position).limit(most)
                 )
