@@ -13,7 +13,7 @@ from roadtest.store import claims, jobs, overview, queue
 from roadtest.store.throttling import SharedThrottle
 from roadtest.submissions import Regrade, Spend, Submission
 from roadtest_evaluators.verdict import Verdict
-from support import running, verdicts
+from support import running, stored, verdicts
 
 
 def submit(desk, repeats, **more):
@@ -81,6 +81,17 @@ def test_a_budget_that_ends_with_the_last_episode_does_not_leave_the_job_paused(
     queue.pause(db, jobs.get(db, job), Halt("budget", "Spent."))
     assert not overview.job(db, job).is_at_rest
     assert queue.settle(db) == [job]
+
+
+def test_a_commands_job_whose_last_episode_is_given_up_does_not_stay_paused(db, monkeypatch):
+    monkeypatch.setattr(claims, "MOST_LOSSES", 1)
+    job = stored.job({"m": ["pending"]}, db=db)
+    jobs.start(db, job, "a")
+    claims.claim_next(db, job, "a")
+    jobs.settle(db, job, Halt("interrupted", "Another process paused it."))
+    claims.retire(db, "a")
+    claims.recover(db)
+    assert (queue.settle(db), overview.job(db, job).is_at_rest) == ([job], True)
 
 
 def test_harm_outlives_a_cancel_that_is_resumed_at_once(desk, db):

@@ -69,9 +69,7 @@ def withdraw(db: Database, episodes: list[str]) -> None:
 
 def settle(db: Database) -> list[str]:
     """Ends the jobs that have nothing left to run, which it returns, and pauses the spent ones."""
-    done = sa.and_(
-        JobRow.served, JobRow.status.in_(("queued", "running", "paused")), ~_HAS_WORK_LEFT
-    )
+    done = sa.and_(sa.or_(_UNDER_WAY, JobRow.status == "paused"), ~_HAS_WORK_LEFT)
     with db.reading() as session:
         finished = session.execute(sa.select(JobRow.id, JobRow.generation).where(done)).all()
         spent = session.scalars(sa.select(JobRow).where(_UNDER_WAY, ~_WITHIN_BUDGET))
