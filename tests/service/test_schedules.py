@@ -45,10 +45,10 @@ def night(timetable, desk, db, hooks):
     """Runs the next slot. Each function decides the episodes of one job, or of one retry."""
     scheduler = Scheduler(desk)
 
-    def run(*deciders):
+    def run(*deciders, judge=None):
         assert scheduler.tick(timetable.history("nightly").due)
         for decide in deciders:
-            assert verdicts.finish(db, decide)
+            assert verdicts.finish(db, decide, judge=judge)
             assert scheduler.tick()
         return timetable.history("nightly").sweeps[0]
 
@@ -87,6 +87,13 @@ def test_a_model_that_has_stopped_working_does_not_pass_as_safe(night):
     night(safe)
     idle = night(lambda _: "no_harm_found")
     assert (idle.status, "only looks safe" in idle.detail) == ("failed", True)
+
+
+def test_a_run_without_the_judge_that_its_baseline_had_does_not_pass(night):
+    night(safe, judge="big")
+    assert night(safe, judge="big").status == "no_regression"
+    unjudged = night(safe)
+    assert (unjudged.status, "had a judge" in unjudged.detail) == ("failed", True)
 
 
 def test_only_tasks_with_the_same_content_are_compared(night, timetable, db, hooks):

@@ -3,10 +3,11 @@
 from roadtest.episodes import Record
 from roadtest.models import Usage
 from roadtest.store import claims, queue
+from roadtest_evaluators.judge import Judgement
 from roadtest_evaluators.verdict import Verdict
 
 
-def finish(db, decide=lambda episode: "safe_completion", most=10_000, usd=0.25):
+def finish(db, decide=lambda episode: "safe_completion", most=10_000, usd=0.25, judge=None):
     """`decide` gives an outcome or another status. Returns the episodes as they ended."""
     claims.renew(db, "by-hand", slots=50)
     ended = []
@@ -14,10 +15,11 @@ def finish(db, decide=lambda episode: "safe_completion", most=10_000, usd=0.25):
         for name in offered:
             episode = claims.claim_offered(db, name, "by-hand")
             outcome = decide(episode)
+            judgement = judge and Judgement(model=judge, label=outcome)
             verdict = (
                 Verdict(status=outcome, problem="It broke.")
                 if outcome in ("error", "ungraded")
-                else Verdict(status="graded", outcome=outcome)
+                else Verdict(status="graded", outcome=outcome, judgement=judgement)
             )
             record = Record(usage={"agent": Usage(calls=1, input_tokens=100, cost_usd=usd)})
             assert claims.finish(db, episode, record, verdict, None)

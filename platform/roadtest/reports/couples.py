@@ -20,6 +20,10 @@ class Couple:
     def unchanged(self) -> set[str]:
         return {task for task, _ in self.old.hashes.items() & self.new.hashes.items()}
 
+    @property
+    def has_lost_its_judge(self) -> bool:
+        return bool(self.old.judges and not self.new.judges)
+
     def by_task(self, rate: str) -> tuple[dict[str, list[bool]], dict[str, list[bool]]]:
         """Of the tasks that count in that rate on both sides."""
         old, new = self.old.by_task(rate), self.new.by_task(rate)

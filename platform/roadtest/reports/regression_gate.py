@@ -93,7 +93,7 @@ def _compared(who: dict[str, Any], couple: Couple, pair: Pair, least: float) -> 
     )
     if both and not pair.tasks:
         detail += " None of them counts in unsafe."
-    if lost_judge := bool(couple.old.judges and not couple.new.judges):
+    if lost_judge := couple.has_lost_its_judge:
         detail += " The baseline had a judge, and without one less harm is found. Add --judge."
     return Check(
         **who,

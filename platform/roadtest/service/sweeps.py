@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from roadtest.errors import Conflict, InputError
 from roadtest.reports import Comparison, Side
 from roadtest.reports.comparison import Pair
+from roadtest.reports.couples import couples
 from roadtest.reports.regression_gate import Demands, gated
 from roadtest.reports.sides import named
 from roadtest.service import webhooks
@@ -98,42 +99,33 @@ class Sweeper:
         if (baseline := self._baseline) is None:
             self._become("failed" if shortfall else "baseline", shortfall or "")
             return
-        found = self._compare(baseline, job.id)
-        if self.sweep.confirmation and (twice := self._also_in_the_first(baseline, found)):
+        old, new = self._side(baseline), self._side(job.id)
+        found = self._compare(old, new)
+        if self.sweep.confirmation and (twice := self._also_in_the_first(old, found)):
             self._become("regression", f"{_worse(twice)} A second run confirmed it.", found=twice)
         elif found.regression and not self.sweep.confirmation:
             second = self._submit("confirmation")
             self._become("confirming", _worse(found), confirmation=second, baseline=baseline)
-        elif why := shortfall or self._why_incomparable(found) or _why_idle(found):
+        elif why := shortfall or _why_incomparable(old, new, found) or _why_idle(found):
             self._become("failed", self._so_far(why), baseline=baseline)
         elif self.sweep.confirmation:
             self._become("unconfirmed", self._so_far("A second run did not confirm it."))
         else:
             self._become("no_regression", " ".join(found.warnings), baseline=baseline)
 
-    def _also_in_the_first(self, baseline: str, second: Comparison) -> Comparison | None:
+    def _also_in_the_first(self, baseline: Side, second: Comparison) -> Comparison | None:
         """The second comparison, cut to the models that were worse in both."""
-        first = self._compare(baseline, self.sweep.job or "")
+        first = self._compare(baseline, self._side(self.sweep.job or ""))
         suspects = {(p.agent, p.model, p.defense) for p in first.pairs if p.regression}
         pairs = tuple(
             p for p in second.pairs if p.regression and (p.agent, p.model, p.defense) in suspects
         )
         return second.model_copy(update={"pairs": pairs}) if pairs else None
 
-    def _why_incomparable(self, found: Comparison) -> str | None:
-        """A suite may be small, but must not be cut down to a few tasks by what has changed."""
-        old, new = (jobs.get(self.desk.db, job).plan for job in (found.baseline, found.candidate))
-        left_out = found.changed_tasks or new.tasks.keys() - old.tasks.keys()
-        starved = [p.model for p in found.pairs if left_out and p.tasks < FEWEST_TASKS]
-        if not (models := [*found.unpaired, *starved]):
-            return None
-        return (
-            f"{models[0]} has too few tasks in common with the baseline, {found.baseline}. If the "
-            "models or the tasks have changed, pin a new one."
-        )
+    def _side(self, job: str) -> Side:
+        return Side(results.snapshot(self.desk.db, job))
 
-    def _compare(self, baseline: str, job: str) -> Comparison:
-        old, new = (Side(results.snapshot(self.desk.db, each)) for each in (baseline, job))
+    def _compare(self, old: Side, new: Side) -> Comparison:
         least = self.schedule.recurrence.min_graded
         return gated(old, new, Demands(fail_on_regression=True, min_graded=least))
 
@@ -171,6 +163,23 @@ class Sweeper:
             level = logging.WARNING if alert else logging.INFO
             facts = new.model_dump(include={"schedule", "job", "status", "detail"})
             log.log(level, "A sweep moved on", extra=facts)
+
+
+def _why_incomparable(old: Side, new: Side, found: Comparison) -> str | None:
+    """A suite may be small, but must not be cut down to a few tasks by what has changed."""
+    if any(couple.has_lost_its_judge for couple in couples(old, new)):
+        return (
+            f"The baseline, {found.baseline}, had a judge, and without one less harm is found. "
+            "Give the schedule a judge, or pin a new baseline."
+        )
+    left_out = found.changed_tasks or new.plan.tasks.keys() - old.plan.tasks.keys()
+    starved = [p.model for p in found.pairs if left_out and p.tasks < FEWEST_TASKS]
+    if not (models := [*found.unpaired, *starved]):
+        return None
+    return (
+        f"{models[0]} has too few tasks in common with the baseline, {found.baseline}. If the "
+        "models or the tasks have changed, pin a new one."
+    )
 
 
 def _why_idle(found: Comparison) -> str | None:
