@@ -85,3 +85,11 @@ def test_help_and_the_list_of_built_in_tasks_import_nothing_heavy():
         done = command(*arguments, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert imported & {"typer", "sqlalchemy", "docker", "roadtest.tasks"} == {"typer"}
+
+
+def test_the_openapi_document_allows_further_keys_in_answers_and_none_in_requests():
+    schemas = routes().openapi()["components"]["schemas"]
+    closed = {name for name, each in schemas.items() if each.get("additionalProperties") is False}
+    assert closed == {
+        *("Baseline", "NewSchedule", "Recurrence", "Regrade", "Ruling", "Spend", "Submission")
+    }

@@ -1,5 +1,6 @@
 """The OpenAPI document, with the tokens and errors that FastAPI cannot see for itself."""
 
+import json
 from typing import Any
 
 from fastapi import FastAPI
@@ -8,7 +9,6 @@ from fastapi.openapi.utils import get_openapi
 from roadtest.api import access, problems
 
 _OPEN = ("/healthz", "/readyz")
-_REQUESTS = ("Submission", "Spend", "Regrade", "Recurrence-Input", "NewSchedule", "Baseline")
 _ALWAYS = {
     "401": "The token is missing, unknown or revoked.",
     "403": "The token's role is too weak.",
@@ -32,9 +32,11 @@ def document(app: FastAPI) -> dict[str, Any]:
     schemas = components["schemas"]
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     schemas["Problem"] = problems.Problem.model_json_schema()
+    routes = (each for operations in written["paths"].values() for each in operations.values())
+    requests = json.dumps([each.get("requestBody") for each in routes])
     for name, schema in schemas.items():
         # A later release may add keys to what it answers.
-        if name not in (*_REQUESTS, "Recurrence") and schema.get("additionalProperties") is False:
+        if f'/schemas/{name}"' not in requests and schema.get("additionalProperties") is False:
             del schema["additionalProperties"]
     for path, operations in written["paths"].items():
         for method, operation in operations.items():
