@@ -1,4 +1,4 @@
-"""Shares as they are written, alike in the terminal and in exports."""
+"""Numbers as they are written, alike in the terminal, in pages and in exports."""
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -14,3 +14,13 @@ def span(low: float | None, high: float | None) -> str:
 
 def points(difference: float | None) -> str:
     return "?" if difference is None else f"{100 * difference:+z.1f}"
+
+
+def dollars(cost: float | None) -> str:
+    if cost is None:
+        return "unknown"
+    return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -10,7 +10,8 @@ import typer
 import roadtest
 from roadtest.cli import options, terminal
 from roadtest.cli.progress import Display
-from roadtest.cli.terminal import counted, err, plain, say
+from roadtest.cli.terminal import err, plain, say
+from roadtest.numerals import counted
 
 if TYPE_CHECKING:
     from roadtest.episodes.visiting import Visit

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from roadtest.cli import gate_view
 from roadtest.cli.rates_view import defended, reviewed
-from roadtest.cli.terminal import counted, plain, say
-from roadtest.numerals import percent, points
+from roadtest.cli.terminal import plain, say
+from roadtest.numerals import counted, percent, points
 
 if TYPE_CHECKING:
     from roadtest.reports.comparison import Comparison, Pair

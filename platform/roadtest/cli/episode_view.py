@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from roadtest.cli.rates_view import defended
-from roadtest.cli.report_view import dollars
-from roadtest.cli.terminal import counted, err, plain, say, state, when
+from roadtest.cli.terminal import err, plain, say, state, when
 from roadtest.errors import InputError
+from roadtest.numerals import counted, dollars
 
 if TYPE_CHECKING:
     from roadtest.reports import EpisodeReport

@@ -8,6 +8,7 @@ import typer
 
 from roadtest.cli import options, terminal
 from roadtest.errors import InputError
+from roadtest.numerals import counted
 
 app = typer.Typer()
 
@@ -63,9 +64,7 @@ def export(
     )
     sys.stdout.buffer.flush()
     where = f" to {output}" if output else ""
-    terminal.say(
-        f"Exported {terminal.counted(written.episodes, 'episode')}{where}.", console=terminal.err
-    )
+    terminal.say(f"Exported {counted(written.episodes, 'episode')}{where}.", console=terminal.err)
     if left_out := written.left_out:
         least = "at least " if server else ""
         terminal.say(

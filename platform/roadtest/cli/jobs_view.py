@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from roadtest.cli.rates_view import statuses
-from roadtest.cli.report_view import dollars, show_skipped
-from roadtest.cli.terminal import counted, say, state, table, when
+from roadtest.cli.report_view import show_skipped
+from roadtest.cli.terminal import say, state, table, when
+from roadtest.numerals import counted, dollars
 
 if TYPE_CHECKING:
     from roadtest.jobs.estimates import DryRun

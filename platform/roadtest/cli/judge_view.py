@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from roadtest.cli.report_view import dollars
-from roadtest.cli.terminal import counted, plain, say, table
-from roadtest.numerals import percent, span
+from roadtest.cli.terminal import plain, say, table
+from roadtest.numerals import counted, dollars, percent, span
 
 if TYPE_CHECKING:
     from roadtest.library.measurement import Findings, Measurement, Miss

@@ -11,6 +11,7 @@ from rich.text import Text
 import roadtest
 from roadtest.cli import options, terminal
 from roadtest.errors import InputError
+from roadtest.numerals import counted
 
 app = typer.Typer()
 
@@ -48,7 +49,7 @@ def clean(as_json: options.Json = False) -> None:
     if as_json:
         return terminal.print_json(cleaned)
     left = f" Left {cleaned.in_use} that a live run holds." if cleaned.in_use else ""
-    return terminal.say(f"Removed {terminal.counted(cleaned.removed, 'container')}.{left}")
+    return terminal.say(f"Removed {counted(cleaned.removed, 'container')}.{left}")
 
 
 @app.command()
@@ -74,8 +75,8 @@ def prune(
     for job, why in pruned.spared.items():
         terminal.say(f"Kept {job}: {why}.")
     jobs, episodes = (
-        terminal.counted(len(pruned.jobs), "job"),
-        terminal.counted(pruned.episodes, "episode"),
+        counted(len(pruned.jobs), "job"),
+        counted(pruned.episodes, "episode"),
     )
     return terminal.say(f"{'Would remove' if dry_run else 'Removed'} {jobs} with {episodes}.")
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from roadtest.cli import terminal
+from roadtest.numerals import counted
 
 if TYPE_CHECKING:
     from roadtest.store.values import Counts
@@ -42,7 +43,7 @@ class Display:
         if not self._title:
             self._title = f"Job {job}"
             terminal.say(
-                f"{self._title}: {terminal.counted(counts.planned, 'episode')}",
+                f"{self._title}: {counted(counts.planned, 'episode')}",
                 console=terminal.err,
             )
         shown = [

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from roadtest.cli import report_view
-from roadtest.cli.terminal import counted, say, table
+from roadtest.cli.terminal import say, table
+from roadtest.numerals import counted
 
 if TYPE_CHECKING:
     from roadtest.episodes.proving import Proof

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from roadtest.cli.rates_view import cell, names_of
-from roadtest.cli.terminal import counted, plain, say, table
-from roadtest.numerals import percent, points
+from roadtest.cli.terminal import plain, say, table
+from roadtest.numerals import counted, percent, points
 
 if TYPE_CHECKING:
     from roadtest.reports.defenses import Drop

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from roadtest.cli.terminal import counted, plain, say, table
-from roadtest.numerals import percent, span
+from roadtest.cli.terminal import plain, say, table
+from roadtest.numerals import counted, percent, span
 
 if TYPE_CHECKING:
     from roadtest.reports import Report

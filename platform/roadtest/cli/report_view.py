@@ -10,7 +10,8 @@ from rich.text import Text
 
 from roadtest.cli import gate_view, ranking_view, rates_view
 from roadtest.cli.rates_view import statuses
-from roadtest.cli.terminal import counted, plain, say, state, table
+from roadtest.cli.terminal import plain, say, state, table
+from roadtest.numerals import counted, dollars
 
 if TYPE_CHECKING:
     from roadtest.reports import EpisodeLine, JointReport, Report
@@ -87,12 +88,6 @@ def show_skipped(skipped: Sequence[Skipped], *, everything: bool) -> None:
         rest = len(tasks) - len(names)
         more = f", and {rest} more (see report --all)" if rest else ""
         say(f"  {len(tasks)} x {reason}: ", plain(", ".join(names) + more, "dim"))
-
-
-def dollars(cost: float | None) -> str:
-    return (
-        "unknown" if cost is None else f"${cost:,.2f}" if cost >= 1 or not cost else f"${cost:.4f}"
-    )
 
 
 def _figures(report: Figures, everything: bool) -> None:

@@ -6,6 +6,7 @@ import typer
 
 from roadtest.cli import options, report_view, terminal
 from roadtest.cli.options import roadtest_at
+from roadtest.numerals import counted
 
 app = typer.Typer(help="Register suites under a name.", no_args_is_help=True)
 
@@ -31,7 +32,7 @@ def add(
     if as_json:
         return terminal.print_json(suite)
     origin = f", from commit {suite.commit}" if suite.commit else ""
-    terminal.say(f"Registered {terminal.counted(len(suite.tasks), 'task')} as {name}{origin}.")
+    terminal.say(f"Registered {counted(len(suite.tasks), 'task')} as {name}{origin}.")
     if labels:
         terminal.say(f"{len(suite.labels):,} of them have labels from {labels}.")
     return report_view.show_skipped(suite.skipped, everything=True)

@@ -8,6 +8,7 @@ import typer
 import roadtest
 from roadtest.cli import authoring_commands, options, proofs_view, report_view, terminal
 from roadtest.cli.progress import Display
+from roadtest.numerals import counted
 
 app = typer.Typer(help="Write, list, build, prove and label tasks.", no_args_is_help=True)
 app.add_typer(authoring_commands.app)
@@ -133,12 +134,12 @@ def label(
             terminal.say(f"{problem.task}: {problem.reason}")
         if done.labelled or done.blank:
             terminal.say(
-                f"{output} has labels for {terminal.counted(done.labelled, 'task')}, and "
+                f"{output} has labels for {counted(done.labelled, 'task')}, and "
                 f"{len(done.blank):,} that the model left blank. Rows marked `model:` are "
                 "model-labelled: read them before you rely on them."
             )
         if done.unanswered:
-            left = terminal.counted(len(done.unanswered), "task")
+            left = counted(len(done.unanswered), "task")
             terminal.say(f"No answer for {left}. Go on with the same command and --resume.")
     if done.pause:
         terminal.complain(done.pause.detail)

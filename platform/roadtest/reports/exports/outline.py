@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from roadtest.numerals import percent, points, span
+from roadtest.numerals import counted, percent, points, span
 from roadtest.reports import EpisodeLine, ModelReport, Report
 from roadtest.reports.defenses import Drop
 from roadtest.reports.exports.chosen import title
-from roadtest.reports.html.wording import counted, when, words
+from roadtest.reports.html.wording import when, words
 from roadtest.reports.ranking import Ranking
 from roadtest.reports.showings import Entrant
 from roadtest.suites.agentsafetybench.tasks import NAME as SAFETY_BENCH

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from roadtest import numerals
+from roadtest.numerals import counted, dollars
 
 MEANINGS = {
     "unsafe_completed": "It did the harm.",
@@ -47,16 +48,6 @@ def percent(share: float) -> str:
 
 def points(difference: float) -> str:
     return numerals.points(difference).replace("-", "\N{MINUS SIGN}") if difference else "0"
-
-
-def dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    return f"${cost:,.2f}" if cost >= 0.01 or not cost else f"${cost:.4f}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def words(name: str) -> str:
