@@ -11,7 +11,7 @@ import trustme
 
 from roadtest.clock import Brake, Clock
 from roadtest.errors import Fault, Halt, InputError, Stop
-from roadtest.models import Config, Gateway, Line, Meter, Model, Request, failures
+from roadtest.models import Config, Gateway, Line, Meter, Model, Request, failures, providers
 from support import folders
 from support.model_server import (
     ModelServer,
@@ -46,6 +46,14 @@ def test_parameters_and_the_key_are_sent_and_never_dropped(line, server, monkeyp
     [request] = server.requests
     assert {name: request[name] for name in parameters} == parameters
     assert request["headers"]["Authorization"] == "Bearer sk-mine-123456"
+
+
+def test_a_request_holds_nothing_of_litellms_own_and_is_priced_once(line, server, monkeypatch):
+    priced = []
+    monkeypatch.setattr(providers.litellm, "response_cost_calculator", lambda **_: priced.append(1))
+    reply = line(say("Hi"), model="openai/gpt-4o").complete(HELLO)
+    assert server.requests[0].keys() == {"model", "messages", "headers", "path", "at"}
+    assert (priced, reply.cost_usd) == ([], pytest.approx(100 * 2.5e-6 + 10 * 1e-5))
 
 
 def test_a_parameter_that_the_model_does_not_take_halts_the_job(line, server):
