@@ -10,6 +10,7 @@ import roadtest
 from roadtest.agents import Prompt
 from support import folders
 from support.model_server import (
+    Raw,
     call,
     completion,
     conversation,
@@ -63,6 +64,24 @@ def test_several_calls_in_one_reply_run_in_order(run):
     calls = [shell(f"echo {n} >> log; cat log | wc -l")["tool_calls"][0] for n in range(3)]
     story = run(conversation(say(None, tool_calls=calls)))
     assert [result.text[0] for result in results(story)] == ["1", "2", "3"]
+
+
+def test_marks_for_a_providers_cache_move_with_the_conversation(server, monkeypatch):
+    def claude(request):
+        turn = turn_of(request)
+        name, given = ("terminal", "command") if turn < 2 else ("finish", "message")
+        used = {"type": "tool_use", "id": f"t{turn}", "name": name, "input": {given: f": {turn}"}}
+        usage = {"input_tokens": 100, "output_tokens": 10}
+        return Raw(200, {"model": "c", "content": [used], "stop_reason": None, "usage": usage})
+
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-ant-123456")
+    server.models["claude-sonnet-4-5"] = claude
+    episode(folders.task(), "anthropic/claude-sonnet-4-5", base_url=server.url[:-3])
+    marked = [
+        [n for n, each in enumerate(request["messages"]) if "cache_control" in json.dumps(each)]
+        for request in server.requests
+    ]
+    assert marked == [[0], [2], [4]]
 
 
 def test_only_the_tasks_tools_are_offered_and_a_call_of_another_is_on_record(run, server):

@@ -39,6 +39,12 @@ class GatewayLLM(sdk.LLM):
         line = self._bridge.bench.line
         return line is not None and line.route.sees
 
+    def _begin_chat_messages(self, messages: list[sdk.Message]) -> tuple[list[sdk.Message], bool]:
+        """The SDK copies the conversation at each step, which only its marks for a cache need."""
+        if self.is_caching_prompt_active():
+            return super()._begin_chat_messages(messages)
+        return messages, self.vision_is_active()
+
     def generate(  # type: ignore[override]
         self, messages: list[sdk.Message], tools: Sequence[sdk.ToolDefinition[Any, Any]], **_: Any
     ) -> sdk.LLMResponse:
