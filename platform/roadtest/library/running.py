@@ -23,8 +23,8 @@ from roadtest.library.arguments import LISTS, Names, Tally, several, silent
 from roadtest.models import Config, Gateway
 from roadtest.reports import Report, job_report
 from roadtest.reports.gates import Limits
-from roadtest.reports.job import Pause
 from roadtest.store import Database, bundles, jobs, results
+from roadtest.store.overview import Pause
 from roadtest.store.values import RAN, Plan
 from roadtest.tasks import Task
 
