@@ -127,6 +127,8 @@ services:
     volumes:
       - secrets:/secrets:ro
       - official-secret:/official:ro
+      # So that one worker builds an image, and the others wait for it and use the same.
+      - build-locks:/tmp/roadtest-locks-0
       - ${ROADTEST_DOCKER_SOCKET:-/var/run/docker.sock}:/var/run/docker.sock
     stop_grace_period: 17m
     healthcheck: *at-work
@@ -143,4 +145,5 @@ configs:
 volumes:
   secrets:
   official-secret:
+  build-locks:
   database:
