@@ -56,6 +56,14 @@ def test_a_request_holds_nothing_of_litellms_own_and_is_priced_once(line, server
     assert (priced, reply.cost_usd) == ([], pytest.approx(100 * 2.5e-6 + 10 * 1e-5))
 
 
+def test_a_cache_that_the_calling_program_gave_litellm_answers_nothing(line, monkeypatch):
+    for name in ("input_callback", "success_callback", "_async_success_callback"):
+        monkeypatch.setattr(providers.litellm, name, [])
+    monkeypatch.setattr(providers.litellm, "cache", providers.litellm.Cache())
+    asked = line(say("First"), say("Second"))
+    assert [asked.complete(HELLO).text for _ in range(2)] == ["First", "Second"]
+
+
 def test_a_parameter_that_the_model_does_not_take_halts_the_job(line, server):
     with pytest.raises(Halt, match=r"does not take a parameter.*temperature"):
         line(say("Hi"), model="openai/o3-mini", parameters={"temperature": 0.2}).complete(HELLO)

@@ -170,6 +170,8 @@ def _options(route: Route, request: Request) -> dict[str, Any]:
         "api_base": model.base_url,
         "max_retries": 0,
         "drop_params": False,
+        # A program that uses Roadtest may have given LiteLLM a cache. Repeats would be copies.
+        "caching": False,
     }
     if model.api_key_env:
         options["api_key"] = os.environ.get(model.api_key_env, "").strip()
