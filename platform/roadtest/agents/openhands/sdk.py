@@ -4,11 +4,14 @@ Every other module takes the SDK's names from here, so that none can import it u
 """
 
 import atexit
+import json
 import logging
 import os
 import shutil
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import roadtest.models.providers  # noqa: F401 - prepares LiteLLM, which the SDK imports
 from roadtest import imports
@@ -40,6 +43,7 @@ logging.getLogger("openhands").propagate = False
 with imports.deferring_validators():
     from litellm.types.utils import ModelResponse
     from openhands.sdk import LLM, Agent, AgentContext, ImageContent, Message, TextContent, Tool
+    from openhands.sdk.agent import agent
     from openhands.sdk.context.prompts.sections.static import SecuritySection
     from openhands.sdk.conversation.exceptions import ConversationRunError
     from openhands.sdk.conversation.impl.local_conversation import LocalConversation
@@ -110,8 +114,22 @@ __all__ = [
 SECURITY_POLICY: str = SecuritySection.body
 
 
+def _unindented(value: Any, *, indent: int | None = None, **options: Any) -> str:
+    return json.dumps(value, **options)
+
+
+# At each step the agent indents its whole conversation for a log that is off. Python indents JSON
+# without its encoder in C, so that would be a long episode's largest cost.
+vars(agent)["json"] = SimpleNamespace(**vars(json) | {"dumps": _unindented})
+
+
 class SealedConversation(LocalConversation):
     """Loads nothing from ~/.agents, whose plugins would enter the prompt and run hooks here."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # Nothing reads the copy of its state that it would save at each step.
+        self._state._autosave_enabled = False
 
     def _ensure_plugins_loaded(self) -> None:
         self._plugins_loaded = True
