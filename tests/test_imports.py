@@ -44,3 +44,21 @@ def test_a_deferred_model_validates_and_later_ones_are_not_deferred():
     assert create_model("Later", number=int).__pydantic_complete__
     with pytest.raises(ValidationError):
         deferred(number="none")
+
+
+def test_only_the_named_package_loses_its_field_docs_and_only_meanwhile(monkeypatch):
+    source = (
+        "from pydantic import BaseModel\n"
+        "class Model(BaseModel, use_attribute_docstrings=True):\n"
+        "    size: int\n"
+        "    'In bytes.'\n"
+    )
+    names = ("unread/early", "unread/late", "unread_too")
+    monkeypatch.syspath_prepend(folders.write("library", {f"{n}.py": source for n in names}))
+
+    def description(module):
+        return import_module(module).Model.model_fields["size"].description
+
+    with imports.without_field_docs("unread"):
+        assert (description("unread.early"), description("unread_too")) == (None, "In bytes.")
+    assert description("unread.late") == "In bytes."

@@ -1,7 +1,7 @@
 """Imports large libraries without the work that only their unused parts need.
 
-Nothing is left out: what is put off is done on first use. LiteLLM, openai and OpenHands define
-thousands of models, of which a run needs a few dozen.
+What is put off is done on first use. LiteLLM, openai and OpenHands define thousands of models, of
+which a run needs a few dozen.
 """
 
 import ast
@@ -10,8 +10,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
+from typing import Any
 
 import lazy_loader
+from pydantic._internal import _fields
 from pydantic._internal._config import config_defaults
 
 
@@ -23,6 +25,21 @@ def deferring_validators() -> Iterator[None]:
         yield
     finally:
         config_defaults["defer_build"] = False
+
+
+@contextmanager
+def without_field_docs(top: str) -> Iterator[None]:
+    """Pydantic does not parse that package's source meanwhile, to describe its models' fields."""
+    theirs: Any = vars(_fields).get("extract_docstrings_from_cls")
+
+    def extract(model: type, **options: Any) -> Any:
+        return {} if model.__module__.partition(".")[0] == top else theirs(model, **options)
+
+    vars(_fields)["extract_docstrings_from_cls"] = extract
+    try:
+        yield
+    finally:
+        vars(_fields)["extract_docstrings_from_cls"] = theirs
 
 
 def defer_indexes(*tops: str) -> None:

@@ -56,6 +56,19 @@ def test_a_request_holds_nothing_of_litellms_own_and_is_priced_once(line, server
     assert (priced, reply.cost_usd) == ([], pytest.approx(100 * 2.5e-6 + 10 * 1e-5))
 
 
+def test_only_our_own_calls_are_spared_litellms_bookkeeping(line, server, monkeypatch):
+    litellm, timed = providers.litellm, []
+    monkeypatch.setattr(
+        "litellm._service_logger.ServiceLogging._dispatch_from_sync", lambda *_: timed.append(1)
+    )
+    line(say("Ours"), say("Theirs"), model="openai/gpt-4o").complete(HELLO)
+    assert timed == []
+    theirs = litellm.completion("openai/gpt-4o", HELLO.messages, api_base=server.url, api_key="k")
+    assert (theirs.choices[0].message.content, timed) == ("Theirs", [1])
+    assert theirs._hidden_params["response_cost"] == pytest.approx(100 * 2.5e-6 + 10 * 1e-5)
+    assert litellm.utils.executor.submit(int, "7").result() == 7
+
+
 def test_a_cache_that_the_calling_program_gave_litellm_answers_nothing(line, monkeypatch):
     for name in ("input_callback", "success_callback", "_async_success_callback"):
         monkeypatch.setattr(providers.litellm, name, [])

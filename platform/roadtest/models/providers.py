@@ -7,11 +7,9 @@ import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
-from uuid import uuid4
 
 from roadtest import imports
 from roadtest.errors import InputError
@@ -31,11 +29,10 @@ with imports.deferring_validators():
     import litellm
     import openai
     from litellm import constants, exceptions
-    from litellm.litellm_core_utils.rules import Rules
     from litellm.llms.lemonade.chat.transformation import LemonadeChatConfig
     from litellm.llms.ollama.common_utils import OllamaModelInfo
 
-    from roadtest.models import openai_client
+    from roadtest.models import shortcuts
 
 
 def _nothing(*_: Any, **__: Any) -> None:
@@ -136,8 +133,7 @@ def call(route: Route, request: Request, seconds: float) -> Reply:
     """One attempt. Raises Failure."""
     options = _options(route, request)
     try:
-        with openai_client.sending_plain_json():
-            response = litellm.completion(timeout=seconds, **_unlogged(options))
+        response = shortcuts.completion(timeout=seconds, **options)
     except Exception as error:
         raise _failure(error, options.get("api_key")) from None
     if problem := getattr(response, "error", None) or (None if response.choices else "no choices"):
@@ -198,19 +194,6 @@ def _options(route: Route, request: Request) -> dict[str, Any]:
     if "max_completion_tokens" in model.parameters:
         defaults.pop("max_tokens", None)
     return options | defaults | model.parameters
-
-
-def _unlogged(options: dict[str, Any]) -> dict[str, Any]:
-    """LiteLLM would price each call and write it up for callbacks that nobody has set."""
-    log, options = litellm.utils.function_setup(
-        "completion",
-        Rules(),
-        datetime.now(),
-        is_async_call=False,
-        **{"litellm_call_id": str(uuid4()), **options},
-    )
-    vars(log).update(success_handler=_nothing, _response_cost_calculator=_nothing)
-    return {**options, "litellm_logging_obj": log}
 
 
 @lru_cache(16)

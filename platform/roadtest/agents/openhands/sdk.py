@@ -40,7 +40,8 @@ for _name in (
 logging.getLogger("openhands").addHandler(logging.NullHandler())
 logging.getLogger("openhands").propagate = False
 
-with imports.deferring_validators():
+# The SDK imports acp, a protocol for agents in other processes, which we do not speak.
+with imports.deferring_validators(), imports.without_field_docs("acp"):
     from litellm.types.utils import ModelResponse
     from openhands.sdk import LLM, Agent, AgentContext, ImageContent, Message, TextContent, Tool
     from openhands.sdk.agent import agent
