@@ -34,11 +34,6 @@ with imports.deferring_validators():
 
     from roadtest.models import shortcuts
 
-
-def _nothing(*_: Any, **__: Any) -> None:
-    pass
-
-
 # These would ask Hugging Face, or a default port of this machine, about a model that is served
 # elsewhere. Without their answers, LiteLLM treats it as any model that it does not know.
 for _holder, _lookup in (
@@ -46,7 +41,7 @@ for _holder, _lookup in (
     (LemonadeChatConfig, "get_model_info"),
     (litellm.utils, "_get_max_position_embeddings"),
 ):
-    setattr(_holder, _lookup, _nothing)
+    setattr(_holder, _lookup, shortcuts.nothing)
 litellm.disable_hf_tokenizer_download = True
 litellm.suppress_debug_info = True
 warnings.filterwarnings("ignore", "Item .* `ReadOnly` qualifier|Pydantic serializer warnings")

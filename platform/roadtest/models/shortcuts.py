@@ -4,8 +4,7 @@ None of it changes what is sent or what is answered, and other users of the two 
 are left as they are.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from contextvars import ContextVar
 from datetime import datetime
 from typing import Any
@@ -22,7 +21,8 @@ _is_ours = ContextVar("is_ours", default=False)
 
 def completion(**options: Any) -> Any:
     """`litellm.completion`, without pricing the call and writing it up for callbacks."""
-    with _ours():
+    token = _is_ours.set(True)
+    try:
         log, options = litellm.utils.function_setup(
             "completion",
             Rules(),
@@ -30,15 +30,8 @@ def completion(**options: Any) -> Any:
             is_async_call=False,
             **{"litellm_call_id": str(uuid4()), **options},
         )
-        vars(log).update(success_handler=_nothing, _response_cost_calculator=_nothing)
+        vars(log).update(success_handler=nothing, _response_cost_calculator=nothing)
         return litellm.completion(**options, litellm_logging_obj=log)
-
-
-@contextmanager
-def _ours() -> Iterator[None]:
-    token = _is_ours.set(True)
-    try:
-        yield
     finally:
         _is_ours.reset(token)
 
@@ -55,7 +48,7 @@ def _divert(holder: Any, name: str, shortcut: Callable[..., Any]) -> None:
         setattr(holder, name, either)
 
 
-def _nothing(*_: Any, **__: Any) -> None:
+def nothing(*_: Any, **__: Any) -> None:
     pass
 
 
@@ -71,11 +64,11 @@ def _transform(theirs: Callable[..., Any], body: Any, expected_type: Any) -> Any
 
 def _submit(theirs: Callable[..., Any], *work: Any, **options: Any) -> Any:
     """It would wake a thread to run the handler that does nothing."""
-    return None if any(each is _nothing for each in work) else theirs(*work, **options)
+    return None if any(each is nothing for each in work) else theirs(*work, **options)
 
 
 _divert(completions, "maybe_transform", _transform)
 _divert(litellm.utils.executor, "submit", _submit)
 # Both only pass on how long a call took, and the first makes an event loop for it.
-_divert(ServiceLogging, "service_success_hook", _nothing)
-_divert(litellm.utils, "update_response_metadata", _nothing)
+_divert(ServiceLogging, "service_success_hook", nothing)
+_divert(litellm.utils, "update_response_metadata", nothing)
